@@ -1,0 +1,20 @@
+enable_language(C)
+
+# These take only strew's headers from its target, whose link interface would hide a missing dependency.
+function(strew_add_c_program name source)
+  add_executable(${name} ${source} merge.c)
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_options(${name} PRIVATE -pedantic-errors)
+  target_link_libraries(${name} PRIVATE $<COMPILE_ONLY:strew::strew>)
+endfunction()
+
+strew_add_c_program(strew_link_static static.c)
+target_link_libraries(strew_link_static PRIVATE $<TARGET_FILE:strew::strew> -lpthread -ldl -lm)
+add_test(NAME link_static COMMAND strew_link_static)
+
+strew_add_c_program(strew_unload unload.c)
+target_link_libraries(strew_unload PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(strew_unload strew::shared)
+add_test(NAME unload_shared COMMAND strew_unload $<TARGET_FILE:strew::shared>)
+
+set_tests_properties(link_static unload_shared PROPERTIES TIMEOUT 120)

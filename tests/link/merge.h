@@ -1,0 +1,15 @@
+/* A masked_scatter that is large enough to start threads, through whichever copy of strew the caller has. */
+#pragma once
+
+#include <strew/strew.h>
+
+typedef struct api {
+  strew_status (*context_create)(strew_context**);
+  strew_status (*context_set_threads)(strew_context*, int32_t);
+  void (*context_destroy)(strew_context*);
+  strew_status (*masked_scatter)(strew_context*, const DLTensor*, const DLTensor*, const DLTensor*,
+                                 DLTensor*);
+} api;
+
+/* Returns 1 if the result is right. */
+int merges_on_threads(const api* strew);
