@@ -1,0 +1,100 @@
+#include "contenders/peers.h"
+
+#include <Python.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace strew::bench {
+namespace {
+
+using nlohmann::json;
+
+struct Release {
+  void operator()(PyObject* object) const { Py_DECREF(object); }
+};
+using Reference = std::unique_ptr<PyObject, Release>;
+
+Reference own(PyObject* object) {
+  if (object != nullptr) return Reference(object);
+  const Reference error(PyErr_GetRaisedException());
+  const Reference text(PyObject_Repr(error.get()));
+  throw std::runtime_error(std::string("peers: ") + PyUnicode_AsUTF8(text.get()));
+}
+
+// Calls a function of peers/driver.py. JSON carries the arguments and the result.
+json call_driver(const char* function, const json& arguments) {
+  const Reference driver = own(PyImport_ImportModule("peers.driver"));
+  const Reference result =
+      own(PyObject_CallMethod(driver.get(), "call", "ss", function, arguments.dump().c_str()));
+  return json::parse(PyUnicode_AsUTF8(result.get()));
+}
+
+void start_python() {
+  PyConfig config;
+  PyConfig_InitIsolatedConfig(&config);
+  // Python finds its environment from the program's path.
+  PyStatus status = PyConfig_SetBytesString(&config, &config.program_name, STREW_BENCH_PYTHON);
+  if (PyStatus_Exception(status) == 0) status = Py_InitializeFromConfig(&config);
+  PyConfig_Clear(&config);
+  if (PyStatus_Exception(status) != 0) throw std::runtime_error(std::string("Python: ") + status.err_msg);
+  PyList_Insert(PySys_GetObject("path"), 0, own(PyUnicode_DecodeFSDefault(STREW_BENCH_SOURCE_DIR)).get());
+}
+
+uintptr_t address(const void* data) { return reinterpret_cast<uintptr_t>(data); }
+
+json describe(const DLTensor& tensor) {
+  return {{"address", address(tensor.data)},
+          {"dtype", dtype_name(tensor.dtype)},
+          {"shape", test::shape_of(tensor)},
+          {"strides", test::strides_of(tensor)}};
+}
+
+json describe(const Job& job) {
+  const Workload& workload = job.workload();
+  const Operands& first = job.rotation().front();
+  json selectors = json::array();
+  for (const Operands& tensors : job.rotation()) selectors.push_back(describe(tensors.selector));
+  const bool is_masked = takes_mask(workload.op);
+  const Layout walked = is_masked ? workload.walked_mask() : workload.selector;
+  const VaryingDims varying = varying_dims(walked);
+  return {{"op", kOpNames.at(static_cast<size_t>(workload.op))},
+          {"self", describe(first.self)},
+          {"source", describe(first.source)},
+          {"out", describe(first.out)},
+          {"selectors", selectors},
+          {"expected_address", address(job.expected().data())},
+          {"walked_shape", walked.shape},
+          {"varying_dims", {varying.first, varying.last}},
+          {"trues", is_masked ? workload.trues() : 0},
+          {"dim", workload.dim},
+          {"reduce", kReduceNames.at(workload.options.reduce)},
+          {"exclude_self", workload.options.exclude_self != 0},
+          {"pads", workload.pads},
+          {"in_place", workload.in_place}};
+}
+
+}  // namespace
+
+std::string start_peers(const std::string& names) {
+  start_python();
+  return call_driver("start", json::array({names, STREW_BENCH_CACHE_DIR}));
+}
+
+PeerEntries enter_peers(Job& job, int threads) {
+  job.reset();
+  const json reply = call_driver("enter", json::array({describe(job), threads}));
+  PeerEntries entries{{}, reply.at("not_counted")};
+  for (const json& finalist : reply.at("finalists")) {
+    const auto contender = [position = entries.finalists.size()](int64_t calls) {
+      return call_driver("seconds", json::array({position, calls})).get<double>();
+    };
+    entries.finalists.push_back({finalist.at("name"), finalist.at("is_torch_op"), contender});
+  }
+  return entries;
+}
+
+void release_peers() { call_driver("release", json::array()); }
+
+}  // namespace strew::bench

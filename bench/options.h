@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace strew::bench {
+
+struct Options {
+  std::string workloads;
+  std::string peers;
+  std::vector<int> threads;
+  double seconds = 0.15;
+  int64_t sweep = 0;
+  uint64_t seed = 1;
+  int64_t max_elements = int64_t{1} << 26;
+  std::string save;
+};
+
+void print_help();
+
+// Reads the flags that Google Benchmark has left. Throws std::runtime_error on a bad one.
+Options parse_options(int argc, char** argv);
+
+}  // namespace strew::bench
