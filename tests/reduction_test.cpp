@@ -16,7 +16,9 @@ void expect_reduction(strew_reduce reduce, DLDataType dtype, std::optional<doubl
   expect_result(scatter(self, 0, index, vector_of(dtype, values), reducing(reduce, !start)), {expected});
 }
 
-std::vector<double> repeated(size_t count, double value) { return std::vector(count, value); }
+std::vector<double> repeated(int64_t count, double value) {
+  return Tensor::of(kF64, {count}, {value}).values();
+}
 
 TEST(Reduction, SumsRowsOfAnExpandedIndex) {
   const Tensor index = Tensor::of(kI64, {3, 1}, {1, 0, 1}).expand({3, 2});

@@ -78,8 +78,7 @@ void short_rows(Problem& problem, Rng& rng, int64_t i) {
 }
 
 void long_rows(Problem& problem, Rng& rng, int64_t /*i*/) {
-  const int64_t length =
-      rng.pick<int64_t>({rng.between(71, 999), rng.between(1000, 9000), 64 << rng.below(7)});
+  const auto length = rng.pick<int64_t>({rng.between(71, 999), rng.between(1000, 9000), 64 << rng.below(7)});
   set_rows(problem, rng, rows_in(rng.between(2 * kKi, 128 * kKi), length), length);
 }
 

@@ -58,7 +58,7 @@ class CallMaker {
          pairs > 0 && d >= 0; --pairs, --d) {
       int64_t kept = shape_[d];
       for (int side = 0; side < 2; ++side) {
-        int64_t pad =
+        auto pad =
             rng_.pick<int64_t>({0, 1, rng_.between(1, 4), rng_.log_uniform(300), -rng_.log_uniform(9)});
         Shape grown = padded;
         grown[d] += pad;
@@ -184,7 +184,7 @@ class CallMaker {
   Shape shape_holding(int64_t size) {
     if (size == 1 && rng_.chance(0.3)) return {};
     Shape shape{size};
-    for (int tries = rng_.pick({0, 6}); tries > 0; --tries) {
+    for (int tries = rng_.pick({0, size == 0 ? 1 : 6}); tries > 0; --tries) {
       const int64_t factor = rng_.pick({rng_.between(1, 7), shape_.empty() ? 1 : shape_.back()});
       if (factor == 0 || shape[0] % factor != 0) continue;
       shape[0] /= factor;
@@ -209,7 +209,7 @@ class CallMaker {
 
   Tensor make_mask() {
     const DLDataType dtype = rng_.pick({kBool, kU8});
-    const Tensor mask = blank(dtype, drop_leading_ones(problem_.varying));
+    Tensor mask = blank(dtype, drop_leading_ones(problem_.varying));
     fill_mask(rng_, mask, problem_.mask);
     if (problem_.repeat == Repeat::kExtentOne) return mask;
     return repeat(mask, [](std::byte* flag) { *flag = *flag == std::byte{0} ? std::byte{1} : std::byte{0}; });

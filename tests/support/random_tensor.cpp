@@ -45,8 +45,8 @@ uint64_t edge_bits(Rng& rng, DLDataType dtype) {
   uint64_t infinity = 0;
   store_number(dtype, reinterpret_cast<std::byte*>(&infinity), INFINITY);
   const uint64_t least_normal = infinity & -infinity;
-  const uint64_t magnitude = rng.pick<uint64_t>({0, 0, 0, 1, least_normal - 1, least_normal, infinity - 1,
-                                                 infinity, infinity + 1, sign - 1, rng.bits() % sign});
+  const auto magnitude = rng.pick<uint64_t>({0, 0, 0, 1, least_normal - 1, least_normal, infinity - 1,
+                                             infinity, infinity + 1, sign - 1, rng.bits() % sign});
   return rng.chance(0.5) ? magnitude | sign : magnitude;
 }
 
@@ -189,7 +189,7 @@ int64_t bad_index(Rng& rng, DLDataType dtype, int64_t extent, int32_t mode) {
     return rng.pick<int64_t>(
         {extent, extent, below, below, INT32_MAX, INT32_MIN, (1 << 30) + rng.below(extent)});
   }
-  const int64_t high_bits =
+  const auto high_bits =
       rng.pick<int64_t>({int64_t{1} << 32, -(int64_t{1} << 32), int64_t{1} << 62, INT64_MIN});
   return rng.pick<int64_t>({high_bits + rng.below(extent), high_bits, INT64_MAX});
 }
