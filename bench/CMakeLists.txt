@@ -4,7 +4,7 @@ set(STREW_HIGHWAY_DIR "" CACHE PATH "Where Highway is installed, to benchmark a 
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-# Neither library calls strew by name, so a tool can measure any build of it.
+# Neither library calls strew by name, so a tool can measure any build of it through workloads/api.h.
 add_library(strew_timer STATIC EXCLUDE_FROM_ALL timer.cpp)
 target_include_directories(strew_timer PUBLIC .)
 target_compile_features(strew_timer PUBLIC cxx_std_20)

@@ -99,6 +99,10 @@ TEST(Traffic, CountsWhatMustMove) {
   EXPECT_EQ(least_traffic(parse(kMasked + R"("mask": [4, 1000])")).bytes, 4000 * (1 + 4 + 2 + 4));
   // Two rows read and written, and the mask.
   EXPECT_EQ(least_traffic(parse(kMasked + R"("mask": [4, 1], "in_place": true)")).bytes, 2 * 2 * 4000 + 4);
+  // One call reads half of self, but the rotating masks reach all of it.
+  const Traffic by_rows = least_traffic(parse(kMasked + R"("mask": [4, 1])"));
+  EXPECT_EQ(by_rows.bytes, 8000 + 8000 + 16000 + 4);
+  EXPECT_EQ(by_rows.footprint, 16000 + 8000 + 16000 + 256 * 4);
   // Ten rows read and written, and the index twice.
   const std::string rows = R"("index": {"shape": [10, 16], "strides": [1, 0], "pattern": "permutation"})";
   EXPECT_EQ(least_traffic(parse(kScatter + rows + R"(, "in_place": true)")).bytes, 10 * (2 * 64 + 2 * 8));

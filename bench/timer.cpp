@@ -42,10 +42,14 @@ struct Turn {
 
 Turn plan_turn(const Contender& contender) {
   wait_for_other_threads();
-  if (contender(1) > kLongestWarmedSeconds && contender(1) > kLongestWarmedSeconds) return {1, false};
+  // The second try keeps a cold start or one interruption from passing for a long call.
+  const auto lasts = [&](int64_t calls, double seconds) {
+    if (contender(calls) < seconds) return false;
+    return contender(calls) >= seconds;
+  };
+  if (lasts(1, kLongestWarmedSeconds)) return {1, false};
   int64_t calls = 1;
-  // The second try keeps one interruption from leaving the turns too short.
-  while (contender(calls) < kTurnSeconds || contender(calls) < kTurnSeconds) calls *= 2;
+  while (!lasts(calls, kTurnSeconds)) calls *= 2;
   return {calls, true};
 }
 

@@ -19,8 +19,8 @@ using Reference = std::unique_ptr<PyObject, Release>;
 Reference own(PyObject* object) {
   if (object != nullptr) return Reference(object);
   const Reference error(PyErr_GetRaisedException());
-  const Reference text(PyObject_Repr(error.get()));
-  throw std::runtime_error(std::string("peers: ") + PyUnicode_AsUTF8(text.get()));
+  const Reference text(PyObject_Str(error.get()));
+  throw std::runtime_error(std::string(Py_TYPE(error.get())->tp_name) + ": " + PyUnicode_AsUTF8(text.get()));
 }
 
 // Calls a function of peers/driver.py. JSON carries the arguments and the result.
@@ -31,14 +31,22 @@ json call_driver(const char* function, const json& arguments) {
   return json::parse(PyUnicode_AsUTF8(result.get()));
 }
 
+void check(const PyStatus& status) {
+  if (PyStatus_Exception(status) != 0) throw std::runtime_error(std::string("Python: ") + status.err_msg);
+}
+
 void start_python() {
+  PyPreConfig encoding;
+  PyPreConfig_InitIsolatedConfig(&encoding);
+  encoding.utf8_mode = 1;
+  check(Py_PreInitialize(&encoding));
+
   PyConfig config;
   PyConfig_InitIsolatedConfig(&config);
   // Python finds its environment from the program's path.
-  PyStatus status = PyConfig_SetBytesString(&config, &config.program_name, STREW_BENCH_PYTHON);
-  if (PyStatus_Exception(status) == 0) status = Py_InitializeFromConfig(&config);
+  check(PyConfig_SetBytesString(&config, &config.program_name, STREW_BENCH_PYTHON));
+  check(Py_InitializeFromConfig(&config));
   PyConfig_Clear(&config);
-  if (PyStatus_Exception(status) != 0) throw std::runtime_error(std::string("Python: ") + status.err_msg);
   PyList_Insert(PySys_GetObject("path"), 0, own(PyUnicode_DecodeFSDefault(STREW_BENCH_SOURCE_DIR)).get());
 }
 

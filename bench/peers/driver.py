@@ -33,6 +33,7 @@ SCREENING_SECONDS = 0.003
 SLOW_CALL_SECONDS = 0.2
 MOST_FINALISTS = 3
 FINALIST_MARGIN = 1.5
+LONGEST_REASON = 100
 
 
 @dataclass
@@ -122,7 +123,7 @@ class Driver:
             try:
                 step(name, *arguments)
             except Exception as error:  # Each framework has its own ways to refuse a dtype or a layout.
-                not_counted.append(f"{name} ({type(error).__name__})")
+                not_counted.append(f"{name} ({' '.join(str(error).split())[:LONGEST_REASON]})")
 
         def enter_way(name: str, way: Way) -> None:
             np.copyto(job.out, initial)

@@ -30,9 +30,9 @@ def export(model: Model, inputs: list[Tensor]) -> bytes:
     from executorch.exir import EdgeCompileConfig, ExecutorchBackendConfig, to_edge
     from executorch.exir.passes import MemoryPlanningPass
 
-    # Without it, masked_scatter would be decomposed instead of reaching its own kernel.
-    keep = EdgeCompileConfig(_check_ir_validity=False, preserve_ops=[torch.ops.aten.masked_scatter.default])
-    edge = to_edge(torch.export.export(model, tuple(inputs)), compile_config=keep)
+    # masked_scatter has a kernel, but is outside the core op set.
+    any_op = EdgeCompileConfig(_check_ir_validity=False)
+    edge = to_edge(torch.export.export(model, tuple(inputs)), compile_config=any_op)
     planning = MemoryPlanningPass(alloc_graph_input=False)
     return bytes(edge.to_executorch(ExecutorchBackendConfig(memory_planning_pass=planning)).buffer)
 
@@ -61,8 +61,13 @@ def ways(job: Job) -> Ways:
     if function is None or not is_dense:
         return
     model = Model(function, [array.shape for array in rotation[0]])
-    inputs = [torch_job.tensors(job, map(stored, arrays)) for arrays in rotation]
-    portable_lib._unsafe_reset_threadpool(job.threads)
+    # Reshaping clears the stride 0 that a dim of extent 1 may keep.
+    inputs = [
+        torch_job.tensors(job, (array.ravel().reshape(array.shape) for array in map(stored, arrays)))
+        for arrays in rotation
+    ]
+    if portable_lib._threadpool_get_thread_count() != job.threads:
+        portable_lib._unsafe_reset_threadpool(job.threads)
     module = portable_lib._load_for_executorch(str(cached_program(job, model, inputs[0])))
     yield Way(
         "",

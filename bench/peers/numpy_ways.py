@@ -16,7 +16,12 @@ def updating(job: Job, name: str, update: Callable[[Any], Any], selectors: Seque
     """A way that changes `out`, which must first hold `self`."""
     if job.in_place:
         return Way(name, update, selectors)
-    return Way(name, lambda selector: (np.copyto(job.out, job.self), update(selector)), selectors)
+
+    def copy_and_update(selector: Any) -> None:
+        np.copyto(job.out, job.self)
+        update(selector)
+
+    return Way(name, copy_and_update, selectors)
 
 
 def masked_scatter(job: Job) -> Ways:
@@ -26,7 +31,7 @@ def masked_scatter(job: Job) -> Ways:
     picked = job.source.ravel()[: job.trues].reshape(job.picked_shape())
     yield updating(job, "a[mask]=", lambda core: out.__setitem__((*lead, core), picked), job.cores())
     if out.flags.c_contiguous:
-        assign = out.reshape(job.row_shape()).__setitem__
+        assign: Callable[..., None] = out.reshape(job.row_shape()).__setitem__
         yield updating(job, "a[nonzero]=", lambda m: assign((*lead, np.flatnonzero(m)), picked), job.cores())
 
 
@@ -57,7 +62,12 @@ def broadcast(job: Job) -> Ways:
 def constant_pad(job: Job) -> Ways:
     kept, placed = job.pad_regions()
     out, inside, value = job.out, job.out[placed], job.source[()]
-    yield Way("fill+copyto", lambda data: (out.fill(value), np.copyto(inside, data)), [job.self[kept]])
+
+    def fill_and_copy(data: Array) -> None:
+        out.fill(value)
+        np.copyto(inside, data)
+
+    yield Way("fill+copyto", fill_and_copy, [job.self[kept]])
 
 
 def index_keys(job: Job) -> list[tuple[Any, ...]]:

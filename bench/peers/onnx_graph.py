@@ -20,13 +20,8 @@ def memory_order(array: Array) -> list[int]:
     return sorted(range(array.ndim), key=lambda dim: -array.strides[dim])
 
 
-def onnx_dtype(array: Array) -> np.dtype[Any]:
-    """bf16 bits move as f16, which has more kernels."""
-    return np.dtype(np.float16) if array.dtype == np.uint16 else array.dtype
-
-
 def value_info(name: str, array: Array) -> Any:
-    return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(onnx_dtype(array)), array.shape)
+    return helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), array.shape)
 
 
 class Graph:
@@ -82,4 +77,4 @@ class Graph:
 
 
 def location(array: Array) -> tuple[Any, ...]:
-    return "cpu", 0, onnx_dtype(array).type, array.shape, array.ctypes.data
+    return "cpu", 0, array.dtype.type, array.shape, array.ctypes.data

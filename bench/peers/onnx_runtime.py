@@ -3,7 +3,9 @@
 In place, the output is bound to `self`, which lets a scatter skip its copy.
 """
 
+import copy
 import math
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper
@@ -12,6 +14,8 @@ from .job import Array, Job, Ways, stretch
 from .onnx_graph import Graph, memory_order
 
 REDUCTIONS = {"none": "none", "sum": "add", "prod": "mul", "max": "max", "min": "min"}
+# Ops that only move data run on a type of the same width that has more kernels.
+CARRIERS = {"bool": np.uint8, "i8": np.uint8, "i16": np.float16, "bf16": np.float16, "c64": np.int64}
 
 
 def masked_scatter(job: Job) -> Ways:
@@ -19,11 +23,13 @@ def masked_scatter(job: Job) -> Ways:
         return
     graph = Graph(job)
     # ScatterND indexes leading dims, so only a mask's trailing repeats can be dropped.
-    key = (..., *(0,) * (len(job.shape) - job.last))
+    key: tuple[Any, ...] = (..., *(0,) * (len(job.shape) - job.last))
     masks = [stretch(mask, job.shape)[key] for mask in job.selectors]
     coordinates = graph.node("Transpose", graph.node("NonZero", graph.input(*masks)))
     updates = job.source.ravel()[: job.trues].reshape(-1, *job.shape[job.last :])
-    result = graph.node("ScatterND", graph.input(stretch(job.self, job.shape)), coordinates, graph.input(updates))
+    result = graph.node(
+        "ScatterND", graph.input(stretch(job.self, job.shape)), coordinates, graph.input(updates)
+    )
     yield from graph.ways("NonZero+ScatterND", result, job.out)
 
 
@@ -66,7 +72,9 @@ def broadcast(job: Job) -> Ways:
 def constant_pad(job: Job) -> Ways:
     graph = Graph(job)
     pads = graph.integers(np.transpose(job.pad_pairs()).ravel().tolist())
-    yield from graph.ways("Pad", graph.node("Pad", graph.input(job.self), pads, graph.input(job.source)), job.out)
+    yield from graph.ways(
+        "Pad", graph.node("Pad", graph.input(job.self), pads, graph.input(job.source)), job.out
+    )
 
 
 def scatter_with(job: Job, op: str, indices: list[Array], **attributes: int) -> Ways:
@@ -77,7 +85,9 @@ def scatter_with(job: Job, op: str, indices: list[Array], **attributes: int) -> 
     if op == "ScatterND" and indices[0].dtype != np.int64:
         index = graph.node("Cast", index, to=TensorProto.INT64)
     inputs = graph.input(job.self), index, graph.input(job.updates())
-    yield from graph.ways(op, graph.node(op, *inputs, reduction=REDUCTIONS[job.reduce], **attributes), job.out)
+    yield from graph.ways(
+        op, graph.node(op, *inputs, reduction=REDUCTIONS[job.reduce], **attributes), job.out
+    )
 
 
 def scatter(job: Job) -> Ways:
@@ -93,8 +103,13 @@ def scatter_nd(job: Job) -> Ways:
 def gather(job: Job) -> Ways:
     graph = Graph(job)
     op, indices = ("Gather", job.cores()) if job.indexes_slices() else ("GatherElements", job.selectors)
-    yield from graph.ways(op, graph.node(op, graph.input(job.self), graph.input(*indices), axis=job.dim), job.out)
+    yield from graph.ways(
+        op, graph.node(op, graph.input(job.self), graph.input(*indices), axis=job.dim), job.out
+    )
 
 
 def ways(job: Job) -> Ways:
+    if job.reduce == "none" and job.dtype in CARRIERS:
+        job = copy.copy(job)
+        job.self, job.source, job.out = (x.view(CARRIERS[job.dtype]) for x in (job.self, job.source, job.out))
     yield from globals()[job.op](job)

@@ -10,16 +10,41 @@ namespace {
 
 constexpr double kLine = kCacheLineBytes;
 
-// The bytes of data that a call touches, and those of them that it both reads and writes.
-struct DataBytes {
-  double touched;
-  double rewritten = 0;
-};
-
 double real(int64_t count) { return static_cast<double>(count); }
 double bytes_of(const Layout& layout, int64_t width) { return real(layout.stored().elements() * width); }
 
-DataBytes masked_bytes(const Workload& workload) {
+class Tally {
+ public:
+  explicit Tally(const Workload& workload)
+      : draws_(workload.mask.causal ? 1 : real(rotation_length(workload))) {}
+
+  void add(double bytes) { add_part(bytes, bytes); }
+
+  // Each mask or index touches another part of the tensor, so a rotation covers more of it than a call.
+  void add_part(double touched, double tensor) {
+    bytes_ += touched;
+    if (touched > 0) footprint_ += tensor * (1 - std::pow(1 - touched / tensor, draws_));
+  }
+
+  void add_second_pass(double bytes) { bytes_ += bytes; }
+
+  void add_selector(double bytes) {
+    bytes_ += bytes;
+    selector_ = bytes;
+  }
+
+  Traffic total(int64_t selectors) const {
+    return {std::llround(bytes_), std::llround(footprint_ + selector_ * real(selectors))};
+  }
+
+ private:
+  double draws_;
+  double bytes_ = 0;
+  double footprint_ = 0;
+  double selector_ = 0;
+};
+
+void add_masked(const Workload& workload, Tally& tally) {
   const int64_t width = workload.width();
   const Layout mask = workload.walked_mask();
   const double density = real(workload.trues()) / real(mask.elements());
@@ -34,11 +59,21 @@ DataBytes masked_bytes(const Workload& workload) {
   const double self = bytes_of(workload.self, width);
   const double out = bytes_of(workload.out, width);
   const double packed = real(workload.trues() * width);
-  if (workload.op == Op::kMaskedSelect) return {self * with_true + packed};
-  const double whole_source = bytes_of(workload.source, width);
-  const double source = workload.op == Op::kWhere ? whole_source * with_true : std::min(packed, whole_source);
-  if (workload.in_place) return {source + out * with_true, out * (with_true + with_false - 1)};
-  return {source + self * with_false + out};
+  const double source = bytes_of(workload.source, width);
+  if (workload.op == Op::kWhere) {
+    tally.add_part(source * with_true, source);
+  } else {
+    tally.add(workload.op == Op::kMaskedSelect ? packed : std::min(packed, source));
+  }
+  if (workload.op == Op::kMaskedSelect) {
+    tally.add_part(self * with_true, self);
+  } else if (workload.in_place) {
+    tally.add_part(out * with_true, out);
+    tally.add_second_pass(out * (with_true + with_false - 1));
+  } else {
+    tally.add_part(self * with_false, self);
+    tally.add(out);
+  }
 }
 
 // The elements that one index moves together.
@@ -59,7 +94,7 @@ double bytes_hit(const Workload& workload, double moved, double row_bytes) {
   return self * (1 - std::exp(-scattered / self));
 }
 
-DataBytes indexed_bytes(const Workload& workload) {
+void add_indexed(const Workload& workload, Tally& tally) {
   const int64_t width = workload.width();
   const double row_bytes = real(row_length(workload) * width);
   const double indices = real(workload.selector.elements());
@@ -67,34 +102,43 @@ DataBytes indexed_bytes(const Workload& workload) {
       workload.op == Op::kScatterNd ? indices / workload.depth() * row_bytes : indices * real(width);
   const double hit = bytes_hit(workload, moved, row_bytes);
   const double out = bytes_of(workload.out, width);
-  if (workload.op == Op::kGather) return {hit + out};
+  const double self = bytes_of(workload.self, width);
+  if (!workload.in_place) tally.add(out);
+  if (workload.op == Op::kGather) return tally.add_part(hit, self);
 
   // Where whole rows are replaced, only the last update of each is needed, and its old value is not.
   const bool replaces_rows = workload.options.reduce == STREW_REDUCE_NONE && row_bytes >= kLine;
-  const double source = std::min(replaces_rows ? hit : moved, bytes_of(workload.source, width));
-  if (workload.in_place) return {source + hit, replaces_rows ? 0 : hit};
-  return {source + bytes_of(workload.self, width) - (replaces_rows ? hit : 0) + out};
-}
-
-DataBytes data_bytes(const Workload& workload) {
-  const double out = bytes_of(workload.out, workload.width());
-  if (workload.op == Op::kMaskScan) return {out};
-  if (takes_mask(workload.op)) return masked_bytes(workload);
-  if (takes_index(workload.op)) return indexed_bytes(workload);
-  return {std::min(bytes_of(workload.self, workload.width()), out) + out};
+  const double source = std::min(moved, bytes_of(workload.source, width));
+  tally.add_part(replaces_rows ? std::min(hit, source) : source, source);
+  if (workload.in_place) {
+    tally.add_part(hit, self);
+    tally.add_second_pass(replaces_rows ? 0 : hit);
+  } else {
+    tally.add_part(replaces_rows ? self - hit : self, self);
+  }
 }
 
 }  // namespace
 
 Traffic least_traffic(const Workload& workload) {
-  const DataBytes data = data_bytes(workload);
-  const bool has_selector = takes_mask(workload.op) || takes_index(workload.op);
-  const double selector =
-      has_selector ? bytes_of(workload.selector, test::width_of(workload.selector_dtype)) : 0;
+  const Op op = workload.op;
+  const double out = bytes_of(workload.out, workload.width());
+  const double selector = bytes_of(workload.selector, test::width_of(workload.selector_dtype));
+  Tally tally(workload);
+  if (takes_mask(op) || takes_index(op)) tally.add_selector(selector);
   // An in-place scatter must check every index before it writes anything.
-  const int selector_reads = workload.in_place && is_scatter(workload.op) ? 2 : 1;
-  return {std::llround(data.touched + data.rewritten + selector * selector_reads),
-          std::llround(data.touched + selector * real(rotation_length(workload)))};
+  if (workload.in_place && is_scatter(op)) tally.add_second_pass(selector);
+
+  if (op == Op::kMaskScan) {
+    tally.add(out);
+  } else if (takes_mask(op)) {
+    add_masked(workload, tally);
+  } else if (takes_index(op)) {
+    add_indexed(workload, tally);
+  } else {
+    tally.add(std::min(bytes_of(workload.self, workload.width()), out) + out);
+  }
+  return tally.total(rotation_length(workload));
 }
 
 }  // namespace strew::bench
