@@ -1,0 +1,24 @@
+// What a kernel variant's element type and reduction mean as Halide expressions.
+#pragma once
+
+#include "generators/variants.h"
+#include "generators/vars.h"
+
+namespace strew {
+
+// Halves are stored as u16, because Halide's own casts differ between targets on NaN.
+Halide::Type storage_type(Element element);
+
+// f32 for halves, i64 for integers (whose mean must not wrap), and otherwise the type itself.
+Halide::Type accumulator_type(Element element);
+
+// Narrowing a widened value gives its bits back, NaN payloads included.
+Expr widen(Element element, const Expr& stored);
+Expr narrow(Element element, const Expr& accumulated);
+
+Expr combine(Reduce reduce, const Expr& cell, const Expr& update);
+
+// Integers floor. A count below 2 leaves the bits alone.
+Expr mean(const Expr& sum, const Expr& count);
+
+}  // namespace strew

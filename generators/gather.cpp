@@ -1,0 +1,69 @@
+// gather: out(x, y, z) = self(index(x, y, z), x, y, z), where `self` has a stride of zero in the gathered
+// dim.
+#include "generators/intrinsics.h"
+#include "generators/kernel.h"
+#include "generators/walk.h"
+
+namespace strew {
+namespace {
+
+template <class Derived>
+class Gather : public Kernel<Derived> {
+ public:
+  Halide::GeneratorInput<Halide::Buffer<int64_t, 3>> index{"index"};
+  Halide::GeneratorInput<Halide::Buffer<void, 4>> self{"self"};
+  Halide::GeneratorInput<int32_t> miss{"miss"};
+  Halide::GeneratorOutput<Halide::Buffer<void, 3>> out{"out"};
+
+  void configure() { this->set_types(this->storage(), self, out); }
+
+ protected:
+  void declare_buffers() {
+    this->start_at_zero(index, self, out);
+    this->allow_any_strides(index, self);
+    out(x, y, z) = Halide::undef(this->storage());
+  }
+
+  Expr fetch(const Expr& at_index, const std::vector<Expr>& at) {
+    const Cell cell = cell_at(at_index, self.width());
+    const Expr missed = branch(or_stop(miss != kStop, miss) == kSkip, out(at), cast(this->storage(), 0));
+    return branch(cell.hit, self(cell.coordinate, at[0], at[1], at[2]), missed);
+  }
+};
+
+class GatherElements : public Gather<GatherElements> {
+ public:
+  void generate() {
+    declare_buffers();
+    allow_any_strides(out);
+    const std::vector<Band> bands = row_bands(out, {tuned()["unroll"], 1}, false);
+    for (const Band& band : bands) {
+      const std::vector<Expr> at = band.coordinates();
+      out(at) = streaming(band, {index, out}, tuned()["prefetch_elements"], fetch(index(at), at));
+    }
+    apply_schedule(ElementsPipeline{out, bands, index, out, self});
+  }
+};
+
+class GatherRows : public Gather<GatherRows> {
+ public:
+  void generate() {
+    declare_buffers();
+    self.dim(1).set_stride(1);
+    const std::vector<Band> bands = row_bands(out, tuned().band_lanes(storage()), true);
+    for (const Band& band : bands) {
+      const RDom& r = band.domain;
+      const Expr later = index(0, min(r.z + tuned()["prefetch_rows"], out.height() - 1), r.w);
+      const std::vector<Expr> at = band.coordinates();
+      out(at) =
+          prefetching(address_of(self, {later, band.first_column, r.z, r.w}), fetch(index(0, r.z, r.w), at));
+    }
+    apply_schedule(RowsPipeline{out, bands});
+  }
+};
+
+}  // namespace
+}  // namespace strew
+
+HALIDE_REGISTER_GENERATOR(strew::GatherElements, gather_elements)
+HALIDE_REGISTER_GENERATOR(strew::GatherRows, gather_rows)

@@ -1,0 +1,56 @@
+// The few things strew needs that Halide's front end has no word for. All use of Halide::Internal is here.
+#pragma once
+
+#include "generators/vars.h"
+
+namespace strew {
+
+// A select that evaluates only the side it takes.
+inline Expr branch(const Expr& condition, const Expr& if_true, const Expr& if_false) {
+  using Halide::Internal::Call;
+  return Call::make(if_true.type(), Call::if_then_else, {condition, if_true, if_false}, Call::PureIntrinsic);
+}
+
+// `value`, unless `condition` is false: then the kernel returns 1 at once. Halide's own require() would
+// format a message, for which it needs the Halide runtime.
+inline Expr or_stop(const Expr& condition, const Expr& value) {
+  using Halide::Internal::Call;
+  return Call::make(value.type(), Call::require, {condition, value, 1}, Call::Intrinsic);
+}
+
+// Drops the checks on a pipeline's arguments. The no_asserts target feature would drop or_stop() too.
+inline void drop_argument_checks(Halide::Pipeline pipeline) {
+  using namespace Halide::Internal;
+  struct Pass : IRMutator {
+    using IRMutator::mutate;
+    Stmt mutate(const Stmt& statement) override { return strip_asserts(statement); }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
+// The address of an element, which need not exist. Strides are in elements.
+inline Expr address_of(const Halide::OutputImageParam& buffer, const std::vector<Expr>& coordinates) {
+  using Halide::cast;
+  const Expr host = Halide::Internal::Variable::make(Halide::Handle(), buffer.name(), buffer.parameter());
+  Expr offset = cast<int64_t>(0);
+  for (int i = 0; i < static_cast<int>(coordinates.size()); ++i) {
+    const Expr fixed_stride = buffer.parameter().stride_constraint(i);
+    offset +=
+        cast<int64_t>(coordinates[i]) * (fixed_stride.defined() ? fixed_stride : buffer.dim(i).stride());
+  }
+  return Halide::reinterpret<uint64_t>(host) + cast<uint64_t>(offset * buffer.type().bytes());
+}
+
+// `value`, after prefetching the line at a scalar `address` when `wanted`. Func::prefetch cannot follow an
+// index, and its hint is non-temporal, which evicts data that the next op needs.
+inline Expr prefetching(const Expr& address, const Expr& value, const Expr& wanted = Expr(1) == 1) {
+  using Halide::Internal::Call;
+  const int read = 0, all_levels = 3, data_cache = 1;
+  const Expr hint = Call::make(Halide::Int(32), "llvm.prefetch.p0",
+                               {Halide::reinterpret(Halide::Handle(), address), read, all_levels, data_cache},
+                               Call::Extern);
+  const Expr done = Call::make(Halide::Int(32), Call::return_second, {hint, 0}, Call::PureIntrinsic);
+  return Call::make(value.type(), Call::return_second, {branch(wanted, done, 0), value}, Call::PureIntrinsic);
+}
+
+}  // namespace strew

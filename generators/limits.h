@@ -1,0 +1,28 @@
+// Preconditions of the internal CPU kernels, which the runtime must meet.
+#pragma once
+
+namespace strew {
+
+// The masked kernels take a multiple of kTileStep positions, up to kMaxTile. They touch up to kTileStep
+// elements past the end of a packed sequence.
+constexpr int kTileStep = 64;
+constexpr int kMaxTile = 4096;
+
+// The longest output row of constant_pad, in elements.
+constexpr int kMaxPaddedRow = 4096;
+
+// The row lengths, in elements, that reduce_groups takes.
+constexpr int kMinGroupedRow = 16;
+constexpr int kMaxGroupedRow = 2048;
+
+// The most positions that mask_count takes, and the shortest rows that index_varies takes.
+constexpr int kMaxCount = 1 << 18;
+constexpr int kMinComparedRow = 8;
+
+// The least extent of the two inner dims in broadcast_transposed.
+constexpr int transposed_side(int width) { return width == 1 ? 16 : 8; }
+
+// What the indexed kernels do with an index outside the range. In a scatter, kZero acts as kSkip.
+enum Miss : int { kStop, kSkip, kZero };
+
+}  // namespace strew

@@ -1,0 +1,104 @@
+// scatter and scatter_nd: for each (x, y, z) in order, combine src(x, y, z) into out(index(x, y, z), x, y,
+// z). A dim that is scattered along has a stride of zero in `out`, so one definition serves every dim.
+#include "generators/intrinsics.h"
+#include "generators/kernel.h"
+#include "generators/walk.h"
+
+namespace strew {
+namespace {
+
+void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
+                    const std::vector<Expr>& target, const Expr& value) {
+  domain.where(applies);
+  out(target) = combine(reduce, out(target), value);
+}
+
+template <class Derived>
+class Scatter : public Kernel<Derived> {
+ public:
+  Halide::GeneratorInput<Halide::Buffer<int64_t, 3>> index{"index"};
+  Halide::GeneratorInput<Halide::Buffer<void, 3>> src{"src"};
+  Halide::GeneratorInput<int32_t> miss{"miss"};
+  Halide::GeneratorOutput<Halide::Buffer<void, 4>> out{"out"};
+
+  void configure() { this->set_types(this->storage(), src, out); }
+
+ protected:
+  void declare_buffers() {
+    this->start_at_zero(index, src, out);
+    this->allow_any_strides(index, out);
+    out(Var("cell"), x, y, z) = Halide::undef(this->storage());
+  }
+
+  void update(const Band& band, const Expr& at_index, const Expr& value) {
+    const Cell cell = cell_at(at_index, out.width());
+    const std::vector<Expr> at = band.coordinates();
+    scatter_update(out, this->reduce, band.domain, branch(cell.hit, Expr(1), or_stop(miss != kStop, 0)) != 0,
+                   {cell.coordinate, at[0], at[1], at[2]}, value);
+  }
+};
+
+// An index for every element.
+class ScatterElements : public Scatter<ScatterElements> {
+ public:
+  void generate() {
+    declare_buffers();
+    allow_any_strides(src);
+    const std::vector<Band> bands = row_bands(src, {tuned()["unroll"], 1}, false);
+    for (const Band& band : bands) {
+      const std::vector<Expr> at = band.coordinates();
+      update(band, index(at), streaming(band, {index, src}, tuned()["prefetch_elements"], src(at)));
+    }
+    apply_schedule(ElementsPipeline{out, bands, index, src, out});
+  }
+};
+
+// An index for every row: x is dense in `src` and `out`.
+class ScatterRows : public Scatter<ScatterRows> {
+ public:
+  void generate() {
+    declare_buffers();
+    out.dim(1).set_stride(1);
+    const std::vector<Band> bands = row_bands(src, tuned().band_lanes(storage()), reduce == Reduce::none);
+    for (const Band& band : bands) {
+      const RDom& r = band.domain;
+      const Expr later = index(0, min(r.z + tuned()["prefetch_rows"], src.height() - 1), r.w);
+      const std::vector<Expr> at = band.coordinates();
+      update(band, index(0, r.z, r.w),
+             prefetching(address_of(out, {later, band.first_column, r.z, r.w}), src(at)));
+    }
+    apply_schedule(RowsPipeline{out, bands});
+  }
+};
+
+// Rows of a matrix, in place, for apps that call a kernel directly.
+class ScatterMatrix : public Kernel<ScatterMatrix> {
+ public:
+  Input<Buffer<int64_t, 1>> index{"index"};
+  Input<Buffer<void, 2>> src{"src"};
+  Output<Buffer<void, 2>> out{"out"};
+
+  void configure() { set_types(storage(), src, out); }
+
+  void generate() {
+    start_at_zero(index, src, out);
+    out.dim(0).set_extent(src.width());
+    index.dim(0).set_extent(src.height());
+    out(x, y) = Halide::undef(storage());
+    const std::vector<Band> bands = row_bands(src, tuned().band_lanes(storage()), reduce == Reduce::none);
+    for (const Band& band : bands) {
+      const Expr column = unsafe_promise_clamped(band.coordinates()[0], 0, src.width() - 1),
+                 row = band.domain.z;
+      const Cell cell = cell_at(index(row), out.height());
+      scatter_update(out, reduce, band.domain, cell.hit, {column, cell.coordinate}, src(column, row));
+    }
+    apply_schedule(RowsPipeline{out, bands});
+  }
+};
+
+}  // namespace
+}  // namespace strew
+
+HALIDE_REGISTER_GENERATOR(strew::ScatterElements, scatter_elements)
+HALIDE_REGISTER_GENERATOR(strew::ScatterRows, scatter_rows)
+HALIDE_REGISTER_GENERATOR(strew::ScatterMatrix, scatter_matrix)

@@ -1,0 +1,103 @@
+#include "schedules/schedules.h"
+
+namespace strew {
+namespace {
+
+using Halide::Stage;
+using Halide::TailStrategy;
+
+// Vectorises x as widely as the row allows. The last vector overlaps the one before, so there is no tail.
+void vectorize_rows(Stage stage, const Expr& width, const std::vector<int>& band_lanes) {
+  for (const int lanes : band_lanes) {
+    if (lanes == 1) break;
+    stage.specialize(width >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
+  }
+}
+
+void schedule_transposed(BroadcastPipeline& p, const Tuning& tuning) {
+  const int side = std::min(transposed_side(p.out.type().bytes()), tuning.vector_lanes(p.out.type()));
+  const Var xi("xi"), yi("yi");
+  p.self.dim(1).set_stride(1);
+  p.out.output_buffer().dim(0).set_stride(1);
+  p.out.tile(x, y, xi, yi, side, side, TailStrategy::ShiftInwards)
+      .vectorize(xi)
+      .unroll(yi)
+      .never_partition_all();
+  Func loaded = p.self.in();
+  const std::vector<Var> at = loaded.args();
+  Func flipped = loaded.in();
+  loaded.compute_at(p.out, x).reorder_storage(at[1], at[0], at[2]).vectorize(at[1]).unroll(at[0]);
+  flipped.compute_at(p.out, x).vectorize(at[1]).unroll(at[0]);
+}
+
+}  // namespace
+
+void schedule_cpu(BroadcastPipeline& p, const Tuning& tuning) {
+  if (p.transposed) return schedule_transposed(p, tuning);
+  const OutputImageParam out = p.out.output_buffer();
+  const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
+  const std::vector<int> bands = tuning.band_lanes(p.out.type());
+  const int lanes = std::max(2, 16 / p.out.type().bytes());
+
+  // Rows of a few elements, such as channels-last pixels, are interleaved from vectors that run down y.
+  for (const int width : {2, 3, 4}) {
+    p.out
+        .specialize(out.width() == width && step(out, 0) == 1 && step(out, 1) == width &&
+                    step(p.self, 1) == 1 && out.height() >= lanes)
+        .unroll(x, width, TailStrategy::RoundUp)
+        .vectorize(y, lanes, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
+  for (const int stride : {1, 0}) {
+    vectorize_rows(p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride), out.width(), bands);
+  }
+  for (const int stride : {-1, 2, 3, 4}) {
+    p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride && out.width() >= lanes)
+        .vectorize(x, lanes, TailStrategy::ShiftInwards)
+        .never_partition_all();
+  }
+  p.out.specialize(out.width() >= 4).unroll(x, 4, TailStrategy::ShiftInwards).never_partition_all();
+}
+
+void schedule_cpu(WherePipeline& p, const Tuning& tuning) {
+  const Expr width = p.out.output_buffer().width();
+  const int lanes = tuning.vector_lanes(p.out.type()) * tuning["unroll"];
+  for (const int true_stride : {1, 0}) {
+    for (const int false_stride : {1, 0}) {
+      p.out
+          .specialize(p.if_true.dim(0).stride() == true_stride &&
+                      p.if_false.dim(0).stride() == false_stride && width >= lanes)
+          .vectorize(x, lanes, TailStrategy::ShiftInwards)
+          .never_partition_all();
+    }
+  }
+}
+
+void schedule_cpu(PadPipeline& p, const Tuning& tuning) {
+  const std::vector<int> bands = tuning.band_lanes(p.out.type());
+  p.inside.compute_root().store_in(Halide::MemoryType::Stack).bound_storage(x, kMaxPaddedRow + 16);
+  p.inside.vectorize(x, 16, TailStrategy::RoundUp);
+  vectorize_rows(p.out, p.out.output_buffer().width(), bands);
+}
+
+void schedule_cpu(ConversionPipeline& p, const Tuning& tuning) {
+  const Expr width = p.out.output_buffer().width();
+  const std::vector<int> lanes{tuning.vector_lanes(Halide::Float(32))};
+  if (p.option.defined()) vectorize_rows(p.out.specialize(p.option), width, lanes);
+  vectorize_rows(p.out, width, lanes);
+}
+
+void schedule_cpu(ReductionPipeline& p, const Tuning& tuning) {
+  const RVar outer("outer"), inner("inner");
+  const int lanes = tuning["vector_bytes"] / std::min(p.input_bytes, 4);
+  p.total.compute_root();
+  Func partial = p.total.update().split(p.domain.x, outer, inner, lanes).rfactor(inner, lane);
+  partial.compute_root().vectorize(lane).update().vectorize(lane);
+  p.total.update().atomic().vectorize(inner);
+}
+
+void schedule_cpu(LaneReductionPipeline& p, const Tuning& /*tuning*/) {
+  p.in_lane.compute_root().bound(lane, 0, p.lanes).vectorize(lane).update().vectorize(lane);
+}
+
+}  // namespace strew

@@ -1,0 +1,105 @@
+// What each generator hands to a schedule, and the schedules. Instruction sets share the loop structures, and
+// differ in the strategies and numbers that their tuning tables give.
+#pragma once
+
+#include <vector>
+
+#include "generators/stages.h"
+#include "generators/walk.h"
+#include "schedules/tuning.h"
+
+namespace strew {
+
+using Halide::OutputImageParam;
+
+struct MaskedScatterPipeline {
+  PrefixScan scan;
+  LaneSteps gathered;
+  Func out;
+  RDom domain;
+};
+struct MaskedScatterArrayPipeline {
+  MaskedScatterPipeline tiles;
+  TileCounts counts;
+  Func starts;
+};
+struct MaskedSelectPipeline {
+  PrefixScan scan;
+  Compaction compaction;  // empty for the direct strategy
+  Func out;
+  RDom domain;
+};
+struct MaskScanPipeline {
+  PrefixScan scan;
+  Func out;
+  RDom domain;
+};
+void schedule_cpu(MaskedScatterPipeline& p, const Tuning& tuning);
+void schedule_cpu(MaskedScatterArrayPipeline& p, const Tuning& tuning);
+void schedule_cpu(MaskedSelectPipeline& p, const Tuning& tuning);
+void schedule_cpu(MaskScanPipeline& p, const Tuning& tuning);
+
+struct BroadcastPipeline {
+  ImageParam self;
+  Func out;
+  bool transposed;
+};
+struct WherePipeline {
+  ImageParam if_true, if_false;
+  Func out;
+};
+struct PadPipeline {
+  Func inside, out;
+};
+struct ConversionPipeline {
+  Func out;
+  Expr option;  // a flag to specialise on, if any
+};
+struct ReductionPipeline {
+  Func total;
+  RDom domain;
+  int input_bytes;
+};
+struct LaneReductionPipeline {
+  Func in_lane;
+  int lanes;
+};
+void schedule_cpu(BroadcastPipeline& p, const Tuning& tuning);
+void schedule_cpu(WherePipeline& p, const Tuning& tuning);
+void schedule_cpu(PadPipeline& p, const Tuning& tuning);
+void schedule_cpu(ConversionPipeline& p, const Tuning& tuning);
+void schedule_cpu(ReductionPipeline& p, const Tuning& tuning);
+void schedule_cpu(LaneReductionPipeline& p, const Tuning& tuning);
+
+struct ElementsPipeline {
+  Func out;
+  std::vector<Band> bands;
+  OutputImageParam index;
+  OutputImageParam streamed;  // the data that lies like the index
+  OutputImageParam indexed;   // the data that the index points into
+};
+struct RowsPipeline {
+  Func out;
+  std::vector<Band> bands;
+};
+struct LinearizePipeline {
+  Func sum, index, hit;
+};
+struct GroupingPipeline {
+  Func groups;
+  RDom clearing;
+};
+struct GroupedPipeline {
+  Func total;
+  Var vector;
+  RDom updates;
+  Func out;
+  RDom domain;
+};
+void schedule_cpu(ElementsPipeline& p, const Tuning& tuning);
+void schedule_cpu(RowsPipeline& p, const Tuning& tuning);
+void schedule_cpu(LinearizePipeline& p, const Tuning& tuning);
+void schedule_cpu(GroupingPipeline& p, const Tuning& tuning);
+void schedule_cpu(GroupedPipeline& p, const Tuning& tuning);
+
+}  // namespace strew

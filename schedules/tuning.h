@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "generators/stages.h"
+
+namespace strew {
+
+// One kernel's tuned parameters for one instruction set. schedules/parameters.json declares them.
+class Tuning {
+ public:
+  // Parses "name:value,name:value".
+  explicit Tuning(const std::string& text);
+
+  int operator[](const std::string& name) const { return std::stoi(value(name)); }
+
+  Movement movement() const {
+    return value("strategy") == "direct" ? Movement::direct : Movement::shift_network;
+  }
+
+  // Elements in one vector.
+  int vector_lanes(Halide::Type type) const { return std::max(1, (*this)["vector_bytes"] / type.bytes()); }
+
+  // Ever narrower vectors, down to one lane, for rows too short for the widest.
+  std::vector<int> band_lanes(Halide::Type type) const;
+
+ private:
+  const std::string& value(const std::string& name) const;
+
+  std::map<std::string, std::string> values_;
+};
+
+}  // namespace strew
