@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "runtime/config.h"
+#include "runtime/context.h"
+#include "runtime/errors.h"
+#include "runtime/tensor.h"
+
+namespace strew {
+
+// Calls whose tensors are no larger than this stay on the caller's thread and allocate nothing.
+constexpr int64_t kSmallCall = 4096;
+
+// An op's name, and whether this build holds it.
+struct Op {
+  consteval Op(const char* name) : name(name), built(config::lists(config::kOps, name)) {}
+  const char* name;
+  bool built;
+};
+
+// One call of an op: it checks the arguments, and owns the scratch memory.
+class Call {
+ public:
+  Call(Op op, const strew_context* context);
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+  ~Call();
+
+  const char* op() const { return op_.name; }
+  const strew_context& context() const { return context_; }
+  bool is_small() const { return largest_ <= kSmallCall; }
+  // Whether writing `out` changes an input, so that errors must be found before anything is written.
+  bool writes_inputs() const { return writes_inputs_; }
+
+  // `out` is read first, as it fixes the device.
+  strew_status read_out(const DLTensor* given, Tensor& out);
+  strew_status read(const char* name, const DLTensor* given, Tensor& tensor, bool may_be_on_cpu = false);
+  // Each of these reads a tensor and checks its dtype.
+  strew_status read_data(const char* name, const DLTensor* given, const Tensor& out, Tensor& tensor);
+  strew_status read_mask(const DLTensor* given, Tensor& mask);
+  strew_status read_index(const char* name, const DLTensor* given, Tensor& index);
+
+  strew_status check_shape(const Tensor& tensor, const Shape& wanted) const;
+  strew_status check_width_built(const Tensor& out) const;
+
+  // If `input` overlaps `out`, points it at a copy. With `may_be_out`, one that is exactly `out` stays.
+  strew_status isolate(Tensor& input, const Tensor& out, bool may_be_out = false);
+  // Points `tensor` at a row-major copy, in which repeated data stays repeated.
+  strew_status make_copy(Tensor& tensor);
+
+  // Offers the caller's stack to the first allocation that fits.
+  void lend(std::span<char> memory) { lent_ = memory; }
+  // Memory that lasts until the call ends, aligned to a cache line.
+  strew_status allocate(int64_t bytes, char*& memory);
+
+ private:
+  static constexpr int kMaxAllocations = 12;
+
+  Op op_;
+  const strew_context& context_;
+  DLDevice device_{};
+  int64_t largest_ = 0;
+  bool writes_inputs_ = false;
+  std::span<char> lent_;
+  int allocation_count_ = 0;
+  void* allocations_[kMaxAllocations];
+};
+
+// Room for the copy of `self` that a small call reads when its op cannot work in place.
+struct SmallCopy {
+  alignas(64) char bytes[kSmallCall * 16];
+};
+
+// Scratch that lives on the stack when it fits in kLocalBytes.
+template <size_t kLocalBytes>
+class Scratch {
+ public:
+  strew_status reserve(Call& call, int64_t bytes) {
+    return bytes <= int64_t{kLocalBytes} ? STREW_OK : call.allocate(bytes, data_);
+  }
+  char* data() const { return data_; }
+
+ private:
+  alignas(64) char local_[kLocalBytes];
+  char* data_ = local_;
+};
+
+}  // namespace strew

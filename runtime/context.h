@@ -1,0 +1,21 @@
+#pragma once
+
+#include "strew/strew.h"
+
+namespace strew {
+
+struct Allocator {
+  strew_allocate allocate = nullptr;
+  strew_release release = nullptr;
+  void* user = nullptr;
+};
+
+}  // namespace strew
+
+// Zero in any field means the default.
+struct strew_context {
+  int32_t threads = 0;
+  strew_parallel_for parallel_for = nullptr;
+  void* parallel_for_user = nullptr;
+  strew::Allocator allocator;
+};

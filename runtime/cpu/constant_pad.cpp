@@ -1,0 +1,169 @@
+// Rows are padded by the masked-load kernel. The outer dims' borders, and rows that the kernel cannot take,
+// are fills and copies.
+#include <cstdlib>
+#include <utility>
+
+#include "runtime/backend.h"
+#include "runtime/cpu/copy.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/cpu/parallel.h"
+
+namespace strew::cpu {
+namespace {
+
+// A nest over `out` (kTo) and `self` (kFrom), in which `self` takes `inside` steps of each loop after
+// `before`. kFrom points at the first element of `self`.
+struct Frame {
+  Nest nest;
+  int64_t before[kMaxLoops], inside[kMaxLoops];
+};
+
+struct Job {
+  const Tensor &self, &value;
+  int width;
+};
+
+// Sorted for `out`, with each unpadded loop merged into the one outside it where the strides allow.
+Frame make_frame(const Padding& padding) {
+  const Tensor &self = padding.self, &out = padding.out;
+  Frame frame;
+  Nest& nest = frame.nest;
+  nest.data[kTo] = out.data;
+  nest.data[kFrom] = self.data;
+  // The spare operands carry each loop's pad through the sort.
+  constexpr int kBefore = 2, kInside = 3;
+  if (out.width > out.unit) nest.add({2, {out.unit, out.unit, 0, 2}});
+  for (int dim = out.rank - 1; dim >= 0; --dim) {
+    if (out.extent[dim] == 1) continue;
+    nest.add({out.extent[dim], {out.stride[dim], self.stride[dim], padding.before[dim], self.extent[dim]}});
+    int to = nest.rank - 1;
+    while (to > 0 && std::abs(nest.loops[to - 1].stride[kTo]) > std::abs(out.stride[dim])) --to;
+    nest.move_in(nest.rank - 1, to);
+  }
+  for (int i = 0; i < nest.rank; ++i) {
+    Loop& loop = nest.loops[i];
+    frame.before[i] = std::exchange(loop.stride[kBefore], 0);
+    frame.inside[i] = std::exchange(loop.stride[kInside], 0);
+    if (i == 0) continue;
+    Loop& inner = nest.loops[i - 1];
+    // A 16-byte value is no single element, so its parts keep a loop of their own.
+    const bool splits_value = i == 1 && out.width > out.unit;
+    if (frame.inside[i - 1] == inner.extent && !splits_value &&
+        loop.stride[kTo] == inner.stride[kTo] * inner.extent &&
+        (frame.inside[i] == 1 || loop.stride[kFrom] == inner.stride[kFrom] * inner.extent)) {
+      frame.before[i - 1] = frame.before[i] * inner.extent;
+      frame.inside[i - 1] = frame.inside[i] * inner.extent;
+      inner.extent *= loop.extent;
+      nest.remove(i--);
+    }
+  }
+  return frame;
+}
+
+void fill_part(const Job& job, Nest part, int loop, int64_t first, int64_t count) {
+  if (count == 0) return;
+  for (int i = 0; i < part.rank; ++i) part.loops[i].stride[kFrom] = 0;
+  if (job.value.width > job.width) part.loops[0].stride[kFrom] = job.width;
+  part.data[kFrom] = job.value.data;
+  part.slice(loop, first, count);
+  copy(part, job.width);
+}
+
+// Fills one loop's borders, and narrows the nest to what is inside them.
+void fill_borders(const Job& job, Nest& nest, int loop, int64_t before, int64_t inside) {
+  fill_part(job, nest, loop, 0, before);
+  fill_part(job, nest, loop, before + inside, nest.loops[loop].extent - before - inside);
+  nest.data[kTo] += before * nest.loops[loop].stride[kTo];
+  nest.loops[loop].extent = inside;
+}
+
+void fill_and_copy(const Job& job, Nest rows, int64_t before, int64_t inside) {
+  fill_borders(job, rows, 0, before, inside);
+  copy(rows, job.width);
+}
+
+// Pads the innermost loop. Rows whose load would leave `self` are peeled off the ends of the outer loops.
+void pad_rows(const Job& job, const Nest& rows, int64_t before, int64_t inside) {
+  int64_t low = rows.data[kFrom] - job.self.data - before * job.width;
+  int64_t high = low + rows.loops[0].extent * job.width;
+  int widest = 1;
+  for (int i = 1; i < 3; ++i) {
+    const int64_t reach = rows.loops[i].stride[kFrom] * (rows.loops[i].extent - 1);
+    (reach < 0 ? low : high) += reach;
+    if (reach != 0) widest = i;
+  }
+  if (low >= job.self.low && high <= job.self.high) {
+    kernels::constant_pad.of_width(job.width)(Buffer<3>(rows, kFrom, job.width).set(0, inside, 1),
+                                              static_cast<int32_t>(before), Buffer<0>(job.value.data),
+                                              Buffer<3>(rows, kTo, job.width));
+    return;
+  }
+  const int64_t extent = rows.loops[widest].extent, stride = std::abs(rows.loops[widest].stride[kFrom]);
+  const int64_t edge = stride == 0 ? extent : ceil_div((rows.loops[0].extent - inside) * job.width, stride);
+  if (rows.size() <= 1024 || 2 * edge >= extent) return fill_and_copy(job, rows, before, inside);
+  const int64_t cuts[] = {0, edge, extent - edge, extent};
+  for (int i = 0; i < 3; ++i) {
+    Nest part = rows;
+    part.slice(widest, cuts[i], cuts[i + 1] - cuts[i]);
+    pad_rows(job, part, before, inside);
+  }
+}
+
+void pad_frame(const Job& job, Frame& frame) {
+  Nest& nest = frame.nest;
+  for (int i = nest.rank - 1; i > 0; --i) {
+    fill_borders(job, nest, i, frame.before[i], frame.inside[i]);
+    if (frame.inside[i] == 0) return;
+  }
+  const Loop& row = nest.loops[0];
+  const int64_t before = frame.before[0], inside = frame.inside[0];
+  if (inside == 0) return fill_part(job, nest, 0, 0, row.extent);
+  const bool kernel_fits = nest.rank > 1 && inside < row.extent && row.extent <= kMaxPaddedRow &&
+                           row.stride[kTo] == job.width && row.stride[kFrom] == job.width;
+  if (!kernel_fits) return fill_and_copy(job, nest, before, inside);
+  nest.pad_to(3);
+  const Limits limits = Limits::for_kernel(nest);
+  for (Pieces piece(nest, limits); piece; ++piece) pad_rows(job, *piece, before, inside);
+}
+
+// Narrows the outermost loop to [first, end) of `out`.
+void narrow_frame(Frame& frame, int64_t first, int64_t end) {
+  const int last = frame.nest.rank - 1;
+  Loop& loop = frame.nest.loops[last];
+  const int64_t from = std::clamp(frame.before[last], first, end);
+  const int64_t to = std::clamp(frame.before[last] + frame.inside[last], first, end);
+  frame.nest.data[kTo] += first * loop.stride[kTo];
+  if (to > from) frame.nest.data[kFrom] += (from - frame.before[last]) * loop.stride[kFrom];
+  loop.extent = end - first;
+  frame.before[last] = from - first;
+  frame.inside[last] = to - from;
+}
+
+}  // namespace
+
+strew_status constant_pad(Call& call, const Padding& padding) {
+  const Tensor &self = padding.self, &out = padding.out;
+  if (self.size == 0) return broadcast(call, padding.value, out);
+  if (self.size == out.size) return broadcast(call, self, out);
+  const Job job{self, padding.value, out.unit};
+  const Frame frame = make_frame(padding);
+
+  // Slabs that fit the cache keep each border's lines there until the inside is written.
+  const int64_t extent = frame.nest.loops[frame.nest.rank - 1].extent;
+  const int64_t slab = frame.nest.rank == 1
+                           ? extent
+                           : std::max<int64_t>(1, cache_bytes() / 4 / (out.size / extent * out.width));
+  Team team(call, traffic(out.size, 2 * out.width));
+  team.limit(extent);
+  team.run([&](int task) {
+    const int64_t end = team.start(task + 1, extent);
+    for (int64_t first = team.start(task, extent); first < end; first += slab) {
+      Frame part = frame;
+      narrow_frame(part, first, std::min(first + slab, end));
+      pad_frame(job, part);
+    }
+  });
+  return STREW_OK;
+}
+
+}  // namespace strew::cpu

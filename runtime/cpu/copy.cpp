@@ -1,0 +1,117 @@
+#include "runtime/cpu/copy.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/backend.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/cpu/parallel.h"
+
+namespace strew::cpu {
+namespace {
+
+// From here the C library's copy wins: it can skip reading the lines that it overwrites.
+constexpr int64_t kLongRowBytes = 4096;
+// A block of this many steps in each of two loops stays in the first-level cache.
+constexpr int64_t kBlockSteps = 64;
+
+bool is_dense(const Loop& loop, int width) {
+  return loop.stride[kTo] == width && loop.stride[kFrom] == width;
+}
+
+// Turns dense rows of 2, 4 or 8 bytes into single elements.
+void widen_elements(Nest& nest, int& width) {
+  if (nest.rank < 2 || !is_dense(nest.loops[0], width)) return;
+  const int64_t row = nest.loops[0].extent * width;
+  if (row != 2 && row != 4 && row != 8) return;
+  for (int i = 1; i < nest.rank; ++i) {
+    if (((nest.loops[i].stride[kTo] | nest.loops[i].stride[kFrom]) & (row - 1)) != 0) return;
+  }
+  nest.remove(0);
+  width = static_cast<int>(row);
+}
+
+// An outer loop that reads more densely than the inner one, or 0.
+int densest_read(const Nest& nest) {
+  int densest = 0;
+  for (int i = 1; i < nest.rank; ++i) {
+    const int64_t stride = std::abs(nest.loops[i].stride[kFrom]);
+    if (stride != 0 && stride < std::abs(nest.loops[densest].stride[kFrom])) densest = i;
+  }
+  return densest;
+}
+
+void run_kernel(const Nest& nest, const Limits& limits, int width, bool transposed) {
+  const auto any_strides = kernels::broadcast.of_width(width);
+  const auto transpose = kernels::broadcast_transposed.of_width(width);
+  for (Pieces piece(nest, limits); piece; ++piece) {
+    const bool whole_blocks =
+        std::min(piece->loops[0].extent, piece->loops[1].extent) >= transposed_side(width);
+    (transposed && whole_blocks ? transpose : any_strides)(Buffer<3>(*piece, kFrom, width),
+                                                           Buffer<3>(*piece, kTo, width));
+  }
+}
+
+}  // namespace
+
+void copy(Nest nest, int width) {
+  nest.sort_by(kTo);
+  nest.merge();
+  if (nest.rank == 0) return static_cast<void>(std::memcpy(nest.data[kTo], nest.data[kFrom], width));
+  if (is_dense(nest.loops[0], width) && (nest.rank == 1 || nest.loops[0].extent * width >= kLongRowBytes)) {
+    const int64_t row = nest.loops[0].extent * width;
+    nest.remove(0);
+    const Limits one_row = Limits::for_volume(nest, 1);
+    for (Pieces at(nest, one_row); at; ++at) std::memcpy(at->data[kTo], at->data[kFrom], row);
+    return;
+  }
+  widen_elements(nest, width);
+
+  const int densest = densest_read(nest);
+  if (densest > 1) nest.move_in(densest, 1);
+  // Tiny inner loops would leave each call too little to do.
+  if (nest.rank > 3 && nest.loops[0].extent * nest.loops[1].extent * nest.loops[2].extent < 256) {
+    const auto shorter = [](const Loop& a, const Loop& b) { return a.extent < b.extent; };
+    nest.move_in(
+        static_cast<int>(std::max_element(nest.loops + 2, nest.loops + nest.rank, shorter) - nest.loops), 2);
+  }
+  nest.pad_to(3);
+  Loop &x = nest.loops[0], &y = nest.loops[1];
+  const bool dense_out = x.stride[kTo] == width;
+  const bool transposed = dense_out && densest > 0 && y.stride[kFrom] == width;
+  const bool interleaved = dense_out && y.stride[kFrom] == width && y.stride[kTo] == x.extent * width;
+  const bool vectorised = dense_out && (x.stride[kFrom] == width || x.stride[kFrom] == 0);
+  const bool swapped = x.extent < 4 && y.extent > 8 && !interleaved && !vectorised;
+  if (swapped) std::swap(x, y);
+
+  Limits limits = Limits::for_kernel(nest);
+  if (swapped || densest > 0) {
+    limits.cap(0, std::max(kBlockSteps, 16 * kBlockSteps / y.extent));
+    if (x.extent > kBlockSteps) limits.cap(1, std::max<int64_t>(kBlockSteps, 256 / width));
+  }
+  run_kernel(nest, limits, width, transposed && !swapped);
+}
+
+void copy(const Call& call, Nest nest, int width) {
+  const Team team(call, traffic(nest.size(), 2 * width));
+  if (team.tasks() > 1) {
+    nest.sort_by(kTo);
+    nest.merge();
+  }
+  team.run_parts(nest, [&](const Nest& part) { copy(part, width); });
+}
+
+void fill(void* memory, int64_t count, const void* value, int width) {
+  Nest nest;
+  nest.add({count, {width, 0}});
+  nest.data[kTo] = static_cast<char*>(memory);
+  nest.data[kFrom] = static_cast<char*>(const_cast<void*>(value));
+  if (count > 0) copy(nest, width);
+}
+
+strew_status broadcast(Call& call, const Tensor& self, const Tensor& out) {
+  if (out.size > 0 && !self.same_view(out)) copy(call, Nest(out, {&out, &self}), out.unit);
+  return STREW_OK;
+}
+
+}  // namespace strew::cpu

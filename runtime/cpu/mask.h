@@ -1,0 +1,101 @@
+// What the ops with a mask share: counting it, walking its runs, and sharing its positions among tasks.
+#pragma once
+
+#include <cstring>
+
+#include "generators/limits.h"
+#include "runtime/cpu/isa.h"
+#include "runtime/cpu/stream.h"
+
+namespace strew::cpu {
+
+// The true positions among `count` dense mask bytes.
+int32_t count_true(const char* bytes, int64_t count);
+
+class Mask {
+ public:
+  Mask(const Nest& nest, int operand);
+
+  const Stream& stream() const { return stream_; }
+  int64_t count(int64_t begin, int64_t end) const;
+
+  // Whether the mask is constant along rows so long that moving them whole beats blending them.
+  bool has_long_rows(int width) const { return stream_.repeats() * width >= 256; }
+
+  // Calls visit(value, position, count) for each run of one value in [begin, end). It reads one byte a row.
+  template <class Visit>
+  void for_each_run(int64_t begin, int64_t end, const Visit& visit) const {
+    const int64_t row = stream_.repeats(), last = ceil_div(end, row);
+    const Stream rows = stream_.without_repeats();
+    Reader reader(rows, last);
+    for (int64_t first = begin / row; first < last; first += kStretchBytes) {
+      const int64_t count = std::min(kStretchBytes, last - first);
+      const char* bytes = reader.read(first, count);
+      for (const char* run = bytes; run != bytes + count;) {
+        const bool value = *run != 0;
+        const char* next = std::find_if(run, bytes + count, [&](char byte) { return (byte != 0) != value; });
+        const int64_t from = std::max(begin, (first + (run - bytes)) * row);
+        visit(value, from, std::min(end, (first + (next - bytes)) * row) - from);
+        run = next;
+      }
+    }
+  }
+
+ private:
+  Stream stream_;
+};
+
+// Each task's stretch of a mask, and the true positions before it.
+class Shares {
+ public:
+  Shares(const Team& team, const Mask& mask) : team_(team), mask_(mask) { before_[0] = 0; }
+
+  int64_t begin(int task) const { return team_.start(task, mask_.stream().size(), kMaxTile); }
+  int64_t end(int task) const { return begin(task + 1); }
+
+  // Counts every share, and returns the total. A lone task can do without.
+  int64_t count();
+  int64_t before(int task) const { return before_[task]; }
+
+ private:
+  const Team& team_;
+  const Mask& mask_;
+  int64_t before_[kMaxTasks + 1];
+};
+
+// Calls visit(position, count) for tiles that are a multiple of kTileStep long, and last for any remainder.
+// It stops when `visit` returns false.
+template <class Visit>
+bool for_each_tile(int64_t begin, int64_t end, int width, const Visit& visit) {
+  const int64_t tile = std::min(tuning().mask_tile, kStretchBytes >> __builtin_ctz(width));
+  while (begin < end) {
+    const int64_t left = end - begin;
+    const int64_t count = left < kTileStep ? left : std::min(tile, left & -kTileStep);
+    if (!visit(begin, count)) return false;
+    begin += count;
+  }
+  return true;
+}
+
+// Stands in for a tile's operand when the tile is a remainder, which a kernel would overrun.
+class Remainder {
+ public:
+  // Zeros follow the data, so the extra positions of a mask are false.
+  const char* pad(const char* data, int64_t count, int width) {
+    if (count >= kTileStep) return data;
+    std::memset(bytes_, 0, kTileStep * width);
+    return static_cast<char*>(std::memcpy(bytes_, data, count * width));
+  }
+  char* redirect(char* out, int64_t count) { return count >= kTileStep ? out : bytes_; }
+  void commit(char* out, int64_t count, int width) const {
+    if (count < kTileStep) std::memcpy(out, bytes_, count * width);
+  }
+
+ private:
+  alignas(64) char bytes_[kTileStep * 8];
+};
+
+// The heap that each of a masked op's operands may take, which keeps their sum under 1% of the data.
+inline int64_t window_budget(int64_t positions, int width) { return positions / 310 * width; }
+
+}  // namespace strew::cpu

@@ -1,0 +1,39 @@
+#include "runtime/backend.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/cpu/mask.h"
+
+namespace strew::cpu {
+
+strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out) {
+  const int width = out.width;
+  const Nest nest(out, {&out, &mask});
+  const Stream counts(nest, 0, width);
+  const Mask flags(nest, 1);
+  const Team team(call, traffic(out.size, width + 1));
+  Shares shares(team, flags);
+  if (team.tasks() > 1) shares.count();
+  Windows out_windows, mask_windows;
+  STREW_TRY(out_windows.reserve(call, counts, team.tasks(), window_budget(out.size, 4)));
+  STREW_TRY(mask_windows.reserve(call, flags.stream(), team.tasks(), window_budget(out.size, 4)));
+
+  const auto kernel = kernels::mask_scan(index_element(width));
+  team.run([&](int task) {
+    Writer writer(counts, out_windows, task);
+    Reader reader(flags.stream(), shares.end(task), mask_windows, task);
+    Remainder out_remainder, mask_remainder;
+    int64_t total = shares.before(task);
+    for_each_tile(shares.begin(task), shares.end(task), width, [&](int64_t position, int64_t count) {
+      const int64_t padded = std::max<int64_t>(count, kTileStep);
+      char* result = writer.write(position, count);
+      int32_t found = 0;
+      kernel(Buffer<1>(mask_remainder.pad(reader.read(position, count), count, 1), padded), total,
+             Buffer<1>(out_remainder.redirect(result, count), padded), Buffer<0>(&found));
+      out_remainder.commit(result, count, width);
+      total += found;
+      return true;
+    });
+  });
+  return STREW_OK;
+}
+
+}  // namespace strew::cpu

@@ -1,0 +1,102 @@
+#include "runtime/backend.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/cpu/mask.h"
+
+namespace strew::cpu {
+namespace {
+
+struct Job {
+  Stream out, self;
+  Mask mask;
+  Stream source;
+  bool in_place;
+  Windows out_windows, self_windows, mask_windows;
+};
+
+// Each of these does the positions [begin, end), taking the source from `taken` on, and returns false if the
+// source runs out.
+
+bool move_rows(const Job& job, int64_t begin, int64_t end, int64_t taken) {
+  job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
+    if (value) {
+      if (taken + count <= job.source.size()) copy_stretch(job.out, position, job.source, taken, count);
+      taken += count;
+    } else if (!job.in_place) {
+      copy_stretch(job.out, position, job.self, position, count);
+    }
+  });
+  return taken <= job.source.size();
+}
+
+bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t taken) {
+  const int width = job.out.width();
+  const auto kernel = kernels::masked_scatter.of_width(width);
+  Writer out(job.out, job.out_windows, task);
+  Reader self(job.self, end, job.self_windows, task), mask(job.mask.stream(), end, job.mask_windows, task);
+  Remainder data_remainder, mask_remainder;
+  alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
+
+  return for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
+    const int64_t padded = std::max<int64_t>(count, kTileStep);
+    const char* flags = mask_remainder.pad(mask.read(position, count), count, 1);
+    const int64_t left = job.source.size() - taken;
+    const char* source = left >= count + kTileStep ? job.source.dense_at(taken, count + kTileStep) : nullptr;
+    if (source == nullptr) {
+      // The kernel reads past the elements that it takes, so the last of them are copied to where it can.
+      const int64_t wanted = count_true(flags, padded);
+      if (wanted > left) return false;
+      source = left >= wanted + kTileStep ? job.source.dense_at(taken, wanted + kTileStep) : nullptr;
+      if (source == nullptr) {
+        job.source.load(taken, wanted, padded_source);
+        source = padded_source;
+      }
+    }
+    const char* kept = data_remainder.pad(self.read(position, count), count, width);
+    char* result = out.write(position, count);
+    int32_t used = 0;
+    kernel(Buffer<1>(kept, padded), Buffer<1>(flags, padded), Buffer<1>(source, padded + kTileStep),
+           Buffer<1>(data_remainder.redirect(result, count), padded), Buffer<0>(&used));
+    data_remainder.commit(result, count, width);
+    taken += used;
+    return true;
+  });
+}
+
+}  // namespace
+
+strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, const Tensor& source,
+                            const Tensor& out) {
+  const int width = out.unit;
+  const Nest nest(out, {&out, &self, &mask});
+  Job job{{nest, 0, width}, {nest, 1, width}, {nest, 2}, Stream(source), self.same_view(out), {}, {}, {}};
+  const int64_t size = job.out.size();
+  const auto too_short = [&] {
+    return fail_source_too_short(call, job.mask.count(0, size) / (size / out.size), source);
+  };
+
+  const bool by_rows = job.mask.has_long_rows(width);
+  const Team team(call, by_rows && job.in_place ? traffic(std::min(size, job.source.size()), 2 * width)
+                                                : traffic(size, 2 * width + 2));
+  Shares shares(team, job.mask);
+  const bool may_run_out = job.source.size() < size;
+  if ((team.tasks() > 1 || (call.writes_inputs() && may_run_out)) && shares.count() > job.source.size()) {
+    return too_short();
+  }
+  if (!by_rows) {
+    const int64_t budget = window_budget(size, width);
+    STREW_TRY(job.out_windows.reserve(call, job.out, team.tasks(), budget));
+    STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
+    STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
+  }
+
+  bool ran_out = false;
+  team.run([&](int task) {
+    const int64_t begin = shares.begin(task), end = shares.end(task), taken = shares.before(task);
+    // Only a lone task, which has not counted first, can fail.
+    if (!(by_rows ? move_rows(job, begin, end, taken) : blend_tiles(job, task, begin, end, taken)))
+      ran_out = true;
+  });
+  return ran_out ? too_short() : STREW_OK;
+}
+
+}  // namespace strew::cpu

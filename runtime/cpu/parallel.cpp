@@ -1,0 +1,41 @@
+#include "runtime/cpu/parallel.h"
+
+#include "runtime/cpu/isa.h"
+#include "runtime/cpu/thread_pool.h"
+
+namespace strew::cpu {
+
+Team::Team(const Call& call, double traffic) : context_(call.context()) {
+  if (call.is_small() || context_.threads == 1) return;
+  const int shares = static_cast<int>(
+      std::min<double>(traffic / 1024 / static_cast<double>(tuning().thread_kib), kMaxTasks));
+  if (shares < 2) return;
+  threads_ = std::min(shares, context_.threads > 0 ? context_.threads : allowed_cpus());
+  if (threads_ > 1)
+    tasks_ = threads_ * static_cast<int>(std::min<int64_t>(tuning().tasks_per_thread, shares / threads_));
+}
+
+void Team::limit(int64_t most_tasks) {
+  tasks_ = static_cast<int>(std::clamp<int64_t>(most_tasks, 1, tasks_));
+  threads_ = std::min(threads_, tasks_);
+}
+
+void Team::dispatch(strew_task task, void* closure) const {
+  if (context_.parallel_for != nullptr) {
+    context_.parallel_for(context_.parallel_for_user, task, closure, tasks_);
+  } else {
+    run_on_pool(task, closure, tasks_, threads_ - 1);
+  }
+}
+
+// The outermost loop that shares out evenly, or else the longest.
+int Team::loop_to_split(const Nest& nest) const {
+  int longest = nest.rank - 1;
+  for (int i = nest.rank - 1; i >= 0; --i) {
+    if (nest.loops[i].extent % tasks_ == 0 || nest.loops[i].extent >= 8 * tasks_) return i;
+    if (nest.loops[i].extent > nest.loops[longest].extent) longest = i;
+  }
+  return longest;
+}
+
+}  // namespace strew::cpu

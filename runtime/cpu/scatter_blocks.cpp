@@ -1,0 +1,102 @@
+#include "runtime/cpu/accumulate.h"
+#include "runtime/cpu/blocks.h"
+#include "runtime/cpu/copy.h"
+#include "runtime/cpu/scatter_forms.h"
+#include "runtime/cpu/stream.h"
+#include "runtime/cpu/walk.h"
+
+namespace strew::cpu {
+namespace {
+
+bool update(const Indexing& block, const Reduction& reduction) {
+  if (reduction.exclude_self &&
+      !scatter_value(block, reduction.dtype->identity(reduction.reduce), Reduce::none)) {
+    return false;
+  }
+  return scatter_cells(block, reduction.variant(block.width), reduction.reduce);
+}
+
+bool update_staged(const Indexing& block, const Reduction& reduction, char* staging) {
+  const Nest cells = cells_of(block);
+  Nest transfer = cells;
+  transfer.make_dense(kTo, staging, block.width);
+  copy(transfer, block.width);
+  if (!update(with_dense_cells(block, staging, block.width), reduction)) return false;
+  transfer = cells;
+  transfer.make_dense(kFrom, staging, block.width);
+  copy(transfer, block.width);
+  return true;
+}
+
+// Whether a sample of the indices spreads over the windows. If one is hot, the others only add passes.
+bool spreads_over(const Indexing& job, int windows) {
+  constexpr int kSamples = 64;
+  const Stream index(job.nest, kIndex, job.index_width);
+  int hits[kMaxTasks] = {};
+  for (int i = 0; i < kSamples; ++i) {
+    const char* at = index.at(index.size() / kSamples * i);
+    const int64_t cell =
+        job.index_width == 4 ? *reinterpret_cast<const int32_t*>(at) : *reinterpret_cast<const int64_t*>(at);
+    if (cell < -job.cells || cell >= job.cells) continue;
+    if (++hits[(cell < 0 ? cell + job.cells : cell) / ceil_div(job.cells, windows)] > kSamples * 3 / 4)
+      return false;
+  }
+  return true;
+}
+
+// Every window reads all the indices, which pays only if the updates cost much more than that.
+bool suits_windows(const Indexing& job, int windows) {
+  const int64_t row = job.has_rows() ? job.nest.loops[0].extent * job.width : job.width;
+  const bool costly = row >= 256 || job.cells * row > 8 * cache_bytes();
+  return costly && job.cells >= windows && spreads_over(job, windows);
+}
+
+}  // namespace
+
+strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team team, bool& valid) {
+  const Indexing& indexing = job.indexing;
+  const Reduction& reduction = job.reduction;
+  const bool accumulates = reduction.needs_accumulators();
+  const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
+  if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
+    valid = update(indexing, reduction);
+    return STREW_OK;
+  }
+
+  const int64_t free_volume = indexing.free_volume(), updates_each = indexing.nest.size() / free_volume;
+  const bool sparse = accumulates && (job.has_gaps || updates_each < indexing.cells / kSparseCells);
+  const int cell_bytes = accumulates ? accumulator_bytes(reduction) : indexing.width;
+  int64_t volume = ceil_div(free_volume, team.tasks());
+  if (accumulates || staged || copies_self) {
+    // Small blocks stay in the first-level cache, but cut rows short unless the indexed dim is innermost.
+    const int64_t budget = indexing.cell_stride == indexing.width ? cache_bytes() / 16 : cache_bytes();
+    volume =
+        std::min(volume, budget / cell_bytes / (sparse && !copies_self ? 4 * updates_each : indexing.cells));
+  }
+  Blocks blocks(indexing, volume);
+  const auto windows = static_cast<int>(team.threads() / blocks.count());
+  if (windows > 1 && !sparse && suits_windows(indexing, windows)) {
+    STREW_TRY(ensure_checked(call, job));
+    blocks.split_cells(windows);
+  }
+  team.one_task_each();
+  team.limit(blocks.count());
+
+  const int64_t scratch_each =
+      round_up(sparse ? accumulate_hit_bytes(indexing, reduction, blocks.volume() * updates_each)
+               : accumulates || staged ? blocks.cells_each() * cell_bytes
+                                       : 0,
+               64);
+  Scratch<kSmallCall * 16> scratch;
+  STREW_TRY(scratch.reserve(call, scratch_each * team.tasks()));
+  valid = blocks.run(team, [&](int task, const Indexing& block) {
+    char* own = scratch.data() + task * scratch_each;
+    if (staged) return update_staged(block, reduction, own);
+    if (copies_self && (sparse || !accumulates)) copy(cells_of(block), block.width);
+    if (!accumulates) return update(block, reduction);
+    return sparse ? accumulate_hit(block, reduction, own) : accumulate_all(block, reduction, own);
+  });
+  return STREW_OK;
+}
+
+}  // namespace strew::cpu

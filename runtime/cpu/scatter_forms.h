@@ -1,0 +1,28 @@
+// The ways to run a scatter. All give the same bits.
+#pragma once
+
+#include "runtime/cpu/parallel.h"
+#include "runtime/indexing.h"
+
+namespace strew::cpu {
+
+// Each of these sets `valid` to false on meeting a bad index. With `copies_self`, it also copies the cells of
+// `self` that it does not change.
+
+// Sorts the updates of a row scatter by destination, then writes each row once. Indices must have been
+// checked.
+bool suits_groups(const Call& call, const Scatter& job, bool copies_self);
+strew_status scatter_groups(Call& call, const Scatter& job, bool copies_self, const Team& team);
+
+// Gives each thread a stretch of the updates and its own copy of the cells, for reductions that are exact in
+// any order. `out` must hold `self`, and is not touched if an index is bad.
+bool suits_private_cells(const Scatter& job, const Team& team);
+strew_status scatter_private_cells(Call& call, const Scatter& job, Team team, bool& valid);
+
+// The general form.
+strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team team, bool& valid);
+
+// Checks the indices unless that has been done.
+strew_status ensure_checked(const Call& call, Scatter& job);
+
+}  // namespace strew::cpu

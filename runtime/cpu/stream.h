@@ -1,0 +1,127 @@
+// The broadcast stage on the CPU: operands of any layout, seen as flat sequences. A stretch that is not dense
+// in memory passes through a small buffer, so each kernel needs only a dense variant.
+#pragma once
+
+#include "runtime/call.h"
+#include "runtime/cpu/parallel.h"
+#include "runtime/nest.h"
+
+namespace strew::cpu {
+
+// One operand of a nest, in the nest's order. Positions count elements of `width` bytes.
+class Stream {
+ public:
+  Stream(const Nest& nest, int operand, int width);
+  // Row-major order.
+  explicit Stream(const Tensor& tensor) : Stream(Nest(tensor, {&tensor}), 0, tensor.unit) {}
+
+  int width() const { return width_; }
+  int64_t size() const { return size_; }
+  bool is_dense() const { return dense_; }
+  bool is_scalar() const { return period_ == 1; }
+  // After how many positions the sequence repeats.
+  int64_t period() const { return period_; }
+  // How many neighbouring positions share each element, and the stream with them counted once.
+  int64_t repeats() const { return nest_.loops[0].stride[0] == 0 ? nest_.loops[0].extent : 1; }
+  Stream without_repeats() const;
+  // How many positions a buffer must hold to use the whole of each cache line that it touches.
+  int64_t positions_per_line() const;
+
+  char* at(int64_t position) const;
+  // The stretch's own memory if it is dense there, or null.
+  char* dense_at(int64_t position, int64_t count) const {
+    return dense_ ? nest_.data[0] + position * width_ : dense_within_row(position, count);
+  }
+  void load(int64_t position, int64_t count, void* dense) const { transfer(position, count, dense, true); }
+  void store(int64_t position, int64_t count, const void* dense) const {
+    transfer(position, count, const_cast<void*>(dense), false);
+  }
+
+ private:
+  char* dense_within_row(int64_t position, int64_t count) const;
+  void transfer(int64_t position, int64_t count, void* dense, bool loading) const;
+
+  Nest nest_;
+  int width_;
+  int64_t size_, period_;
+  bool dense_;
+};
+
+// Copies a stretch of one stream to a stretch of another.
+void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int64_t from_position,
+                  int64_t count);
+
+// The most bytes that one read or write asks for.
+constexpr int64_t kStretchBytes = 16384;
+
+// Heap buffers, one for each task, for a transposed stream whose lines are wasted on a stack buffer.
+class Windows {
+ public:
+  // Takes at most `budget` bytes, and none where they would not help.
+  strew_status reserve(Call& call, const Stream& stream, int tasks, int64_t budget);
+  char* memory(int task) const { return memory_ == nullptr ? nullptr : memory_ + task * bytes_; }
+  int64_t bytes() const { return bytes_; }
+
+ private:
+  char* memory_ = nullptr;
+  int64_t bytes_ = 0;
+};
+
+// The buffer of a Reader or a Writer, which holds `count_` positions from `first_`.
+class Staging {
+ public:
+  Staging(const Stream& stream, const Windows& windows, int task);
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+
+ protected:
+  char* slot(int64_t position) const { return buffer_ + (position - first_) * stream_.width(); }
+
+  const Stream& stream_;
+  char* buffer_;
+  int64_t capacity_, first_ = 0, count_ = 0;
+
+ private:
+  alignas(64) char local_[kStretchBytes];
+};
+
+class Reader : Staging {
+ public:
+  // Reads no further ahead than `end`.
+  Reader(const Stream& stream, int64_t end, const Windows& windows = {}, int task = 0)
+      : Staging(stream, windows, task), end_(end) {}
+
+  // A dense view of a stretch, until the next read.
+  const char* read(int64_t position, int64_t count) {
+    const char* own = stream_.dense_at(position, count);
+    return own != nullptr ? own : stage(position, count);
+  }
+
+ private:
+  const char* stage(int64_t position, int64_t count);
+
+  int64_t end_;
+};
+
+// Stretches must be written in order. They reach the stream by the time the Writer is destroyed.
+class Writer : Staging {
+ public:
+  explicit Writer(const Stream& stream, const Windows& windows = {}, int task = 0)
+      : Staging(stream, windows, task) {}
+  ~Writer() { flush(); }
+
+  // Dense memory that the caller must fill before the next write.
+  char* write(int64_t position, int64_t count) {
+    char* own = stream_.dense_at(position, count);
+    return own != nullptr ? own : stage(position, count);
+  }
+
+ private:
+  char* stage(int64_t position, int64_t count);
+  void flush() {
+    if (count_ > 0) stream_.store(first_, count_, buffer_);
+    count_ = 0;
+  }
+};
+
+}  // namespace strew::cpu

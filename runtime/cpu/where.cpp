@@ -1,0 +1,75 @@
+#include "runtime/backend.h"
+#include "runtime/cpu/kernels.h"
+#include "runtime/cpu/mask.h"
+
+namespace strew::cpu {
+namespace {
+
+struct Value {
+  Stream stream;
+  bool is_out;
+  Windows windows;
+};
+
+struct Job {
+  Stream out;
+  Mask mask;
+  Value if_true, if_false;
+  Windows mask_windows;
+};
+
+void move_rows(const Job& job, int64_t begin, int64_t end) {
+  job.mask.for_each_run(begin, end, [&](bool flag, int64_t position, int64_t count) {
+    const Value& value = flag ? job.if_true : job.if_false;
+    if (!value.is_out) copy_stretch(job.out, position, value.stream, position, count);
+  });
+}
+
+void blend(const Job& job, int task, int64_t begin, int64_t end) {
+  const int width = job.out.width();
+  const auto kernel = kernels::where.of_width(width);
+  const Stream &trues = job.if_true.stream, &falses = job.if_false.stream;
+  Writer out(job.out);
+  Reader mask(job.mask.stream(), end, job.mask_windows, task);
+  Reader if_true(trues, end, job.if_true.windows, task), if_false(falses, end, job.if_false.windows, task);
+  const int64_t most = kStretchBytes >> log2_width(width);
+  for (int64_t position = begin; position < end; position += most) {
+    const int64_t count = std::min(most, end - position);
+    const auto operand = [&](const Stream& stream, Reader& reader) {
+      return stream.is_scalar() ? Buffer<1>(stream.at(0), count, 0)
+                                : Buffer<1>(reader.read(position, count), count);
+    };
+    kernel(Buffer<1>(mask.read(position, count), count), operand(trues, if_true), operand(falses, if_false),
+           Buffer<1>(out.write(position, count), count));
+  }
+}
+
+}  // namespace
+
+strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
+                   const Tensor& out) {
+  const int width = out.unit;
+  Nest nest(out, {&out, &mask, &if_true, &if_false});
+  nest.sort_by(0);
+  Job job{{nest, 0, width},
+          {nest, 1},
+          {{nest, 2, width}, if_true.same_view(out), {}},
+          {{nest, 3, width}, if_false.same_view(out), {}},
+          {}};
+  const int64_t size = job.out.size();
+  const Team team(call, traffic(size, 3 * width));
+  const bool by_rows = job.mask.has_long_rows(width);
+  const int64_t budget = by_rows ? 0 : window_budget(size, width);
+  STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
+  STREW_TRY(job.if_true.windows.reserve(call, job.if_true.stream, team.tasks(), budget));
+  STREW_TRY(job.if_false.windows.reserve(call, job.if_false.stream, team.tasks(), budget));
+
+  const Shares shares(team, job.mask);
+  team.run([&](int task) {
+    const int64_t begin = shares.begin(task), end = shares.end(task);
+    by_rows ? move_rows(job, begin, end) : blend(job, task, begin, end);
+  });
+  return STREW_OK;
+}
+
+}  // namespace strew::cpu

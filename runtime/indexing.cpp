@@ -1,0 +1,123 @@
+#include "runtime/indexing.h"
+
+#include <cstdlib>
+#include <numeric>
+
+namespace strew {
+namespace {
+
+bool is_row(const Loop& loop, int width) {
+  return loop.stride[kIndex] == 0 && loop.stride[kCells] == width &&
+         (loop.stride[kStream] == width || loop.stride[kStream] == 0);
+}
+
+// What one step of a loop costs in memory traffic, which stops growing at a cache line.
+int64_t cost(const Loop& loop, int width) {
+  if (is_row(loop, width)) return -1;
+  const auto line = [&](int operand) { return std::min<int64_t>(std::abs(loop.stride[operand]), 64); };
+  const int64_t far = (std::abs(loop.stride[kIndex]) + std::abs(loop.stride[kStream])) >> 6;
+  return ((line(kIndex) + line(kStream) + line(kCells) / 8) << 40) + std::min(far, int64_t{1} << 39);
+}
+
+}  // namespace
+
+void Indexing::narrow_cells(int64_t from, int64_t count) {
+  nest.data[kCells] += from * cell_stride;
+  nest.data[kSelf] += from * self_stride;
+  first += from;
+  cells = count;
+}
+
+int64_t Indexing::free_volume() const {
+  int64_t volume = 1;
+  for (int i = 0; i < nest.rank; ++i) volume *= is_ordered(i) ? 1 : nest.loops[i].extent;
+  return volume;
+}
+
+void Indexing::arrange() {
+  for (int i = 1; i < nest.rank; ++i) {
+    const int64_t own = cost(nest.loops[i], width);
+    int to = i;
+    while (to > 0 && cost(nest.loops[to - 1], width) > own && !(is_ordered(i) && is_ordered(to - 1))) --to;
+    nest.move_in(i, to);
+  }
+  nest.merge();
+}
+
+bool Indexing::has_rows() const { return nest.rank > 0 && is_row(nest.loops[0], width); }
+
+strew_status Indices::fail_at(const Call& call, int64_t position, int64_t value) const {
+  const int axis = static_cast<int>(position % axes);
+  int64_t at[STREW_MAX_RANK];
+  for (int i = tensor->rank - 1; i >= 0; position /= tensor->extent[i--])
+    at[i] = position % tensor->extent[i];
+  return fail(call.op(), STREW_INDEX_OUT_OF_RANGE, "%s%s is %lld, outside the valid range [%lld, %lld)",
+              tensor->name, Text(at, tensor->rank).c_str(), lld(value), lld(low(axis)), lld(extents[axis]));
+}
+
+Element Reduction::variant(int width) const {
+  if (reduce == Reduce::none) return bits_element(width);
+  const Dtype& type = accumulator();
+  const bool wraps = !type.is_float() && (reduce == Reduce::sum || reduce == Reduce::prod);
+  return wraps ? bits_element(type.width) : type.element;
+}
+
+void ScatterNd::map_cells() {
+  cell_stride = 0;
+  for (int i = 0; i < indices.axes; ++i) cell_stride = std::gcd(cell_stride, out->stride[i]);
+  if (cell_stride == 0) cell_stride = out->width;
+  origin = 0;
+  cells = 1;
+  int64_t elements = 1;
+  for (int i = 0; i < indices.axes; ++i) {
+    steps[i] = out->stride[i] / cell_stride;
+    const int64_t reach = std::abs(steps[i]) * std::max<int64_t>(out->extent[i] - 1, 0);
+    origin += steps[i] < 0 ? reach : 0;
+    cells += reach;
+    elements *= out->extent[i];
+  }
+  has_gaps = cells != elements;
+}
+
+Scatter ScatterNd::lower(const Tensor& linear, strew_index_mode mode) const {
+  const int axes = indices.axes;
+  // The slices' loops lie inside the loops over the positions.
+  Shape slice{out->rank - axes, {}};
+  std::copy_n(out->extent + axes, slice.rank, slice.extent);
+  Scatter job;
+  Nest& nest = job.indexing.nest = Nest(slice, {out, updates, out, self});
+  nest.data[kIndex] = linear.data;
+  for (int i = 0; i < nest.rank; ++i) nest.loops[i].stride[kIndex] = 0;
+  for (int i = linear.rank - 1; i >= 0; --i) {
+    if (linear.extent[i] > 1)
+      nest.add({linear.extent[i], {linear.stride[i], updates->rank > 0 ? updates->stride[i] : 0}});
+  }
+
+  Indexing& indexing = job.indexing;
+  indexing.width = out->unit;
+  indexing.index_width = linear.width;
+  indexing.mode = mode;
+  indexing.first = 0;
+  job.covers_self = true;
+  job.has_gaps = false;
+  if (axes == 1) {
+    indexing.extent = out->extent[0];
+    indexing.cell_stride = out->stride[0];
+    indexing.self_stride = self->stride[0];
+  } else {
+    indexing.extent = cells;
+    indexing.cell_stride = indexing.self_stride = cell_stride;
+    job.has_gaps = has_gaps;
+    job.covers_self = !has_gaps && origin == 0 && std::equal(out->stride, out->stride + axes, self->stride);
+    nest.data[kCells] -= origin * cell_stride;
+  }
+  indexing.cells = indexing.extent;
+  job.indices = indices;
+  job.reduction = reduction;
+  job.self = self;
+  job.out = out;
+  job.checked = axes != 1 || mode == STREW_INDEX_SKIP;
+  return job;
+}
+
+}  // namespace strew

@@ -1,0 +1,97 @@
+// The indexed ops, reduced to one form: a nest of positions, each of which reaches one cell through an index.
+#pragma once
+
+#include "runtime/call.h"
+#include "runtime/dtypes.h"
+#include "runtime/nest.h"
+
+namespace strew {
+
+// The operands of an indexed nest. In the loops that run along the indexed dim, kCells and kSelf have strides
+// of zero. In a scatter these are the ordered loops, and the others are free.
+enum : int {
+  kIndex,
+  kStream,  // what lies like the index: a scatter's src, or a gather's out
+  kCells,   // what the index points into: a scatter's out, or a gather's self
+  kSelf,    // a scatter's self, which lies like kCells
+};
+
+struct Indexing {
+  Nest nest;
+  int width;  // of kStream and kCells
+  int index_width;
+  int64_t extent;  // of the indexed dim
+  int64_t cell_stride, self_stride;
+  strew_index_mode mode;
+
+  // The cells that this part of the job covers. kCells and kSelf point at `first`.
+  int64_t first, cells;
+
+  bool is_ordered(int loop) const { return nest.loops[loop].stride[kCells] == 0; }
+  bool is_windowed() const { return cells != extent; }
+  void narrow_cells(int64_t from, int64_t count);
+  // The product of the free loops.
+  int64_t free_volume() const;
+  // Orders and merges the loops for locality. A loop over dense rows that share an index goes innermost.
+  void arrange();
+  bool has_rows() const;
+};
+
+// The indices as the caller gave them, for checks and messages. With several `axes`, the last dim runs over
+// them; axis i is valid within extents[i].
+struct Indices {
+  const Tensor* tensor;
+  const int64_t* extents;
+  int axes;
+  strew_index_mode mode;
+
+  int64_t low(int axis) const { return mode == STREW_INDEX_WRAP ? -extents[axis] : 0; }
+  // `position` is in the row-major order of `tensor`.
+  strew_status fail_at(const Call& call, int64_t position, int64_t value) const;
+};
+
+struct Reduction {
+  const Dtype* dtype;  // null with Reduce::none
+  Reduce reduce;
+  bool is_mean, exclude_self;
+
+  bool needs_accumulators() const { return reduce != Reduce::none && (is_mean || dtype->is_half()); }
+  const Dtype& accumulator() const {
+    return dtype->is_half() ? kF32 : is_mean && !dtype->is_float() ? kI64 : *dtype;
+  }
+  // The variant that combines accumulators. Sums and products of integers wrap, so their sign is no matter.
+  Element variant(int width) const;
+};
+
+struct Gather {
+  Indexing indexing;
+  Indices indices;
+};
+
+struct Scatter {
+  Indexing indexing;
+  Indices indices;
+  Reduction reduction;
+  const Tensor *self, *out;
+  bool covers_self;  // whether the cells under the nest are all of `self`
+  bool has_gaps;     // whether some of those cells lie between the elements of `out`
+  bool checked;      // whether every index is known to be valid or to be skipped
+};
+
+// scatter_nd becomes a Scatter once the device has turned coordinates into single indices.
+struct ScatterNd {
+  Indices indices;
+  Reduction reduction;
+  const Tensor *self, *updates, *out;
+
+  // A cell's index is origin + the dot product of its coordinates with `steps`.
+  int64_t steps[STREW_MAX_RANK];
+  int64_t origin, cells, cell_stride;
+  bool has_gaps;
+
+  void map_cells();
+  // `linear` has the shape of the indices without their last dim.
+  Scatter lower(const Tensor& linear, strew_index_mode mode) const;
+};
+
+}  // namespace strew

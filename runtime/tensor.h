@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+
+#include "runtime/errors.h"
+
+namespace strew {
+
+struct Shape {
+  int rank;
+  int64_t extent[STREW_MAX_RANK];
+
+  bool operator==(const Shape& other) const {
+    if (rank != other.rank) return false;
+    for (int i = 0; i < rank; ++i) {
+      if (extent[i] != other.extent[i]) return false;
+    }
+    return true;
+  }
+  Text text() const { return {extent, rank}; }
+};
+
+// A DLTensor that has been checked: its size and its span in bytes are below kMaxSpan.
+struct Tensor : Shape {
+  static constexpr int64_t kMaxSpan = int64_t{1} << 58;
+
+  const char* name;
+  char* data;                      // the first element
+  int64_t stride[STREW_MAX_RANK];  // in bytes, and zero where the extent is 1
+  int64_t size;                    // in elements
+  int64_t low, high;               // the bytes that it spans, from `data`
+  DLDataType dtype;
+  DLDevice device;
+  int width;
+
+  // Kernels move at most 8 bytes at once, so a wider element is a short innermost dim of these.
+  int unit;
+
+  bool overlaps(const Tensor& other) const;
+  bool same_view(const Tensor& other) const;
+
+  // Recomputes the size and span after the extents or strides have been edited.
+  void measure();
+  // Keeps `count` positions of a dim, from `first`.
+  void narrow(int dim, int64_t first, int64_t count);
+  // Points at `memory`, with row-major strides.
+  void make_dense(void* memory);
+  // Gives a 0-d tensor the shape [1].
+  void ensure_rank();
+  // Cuts each dim that only repeats its data down to an extent of 1.
+  void drop_repeats();
+};
+
+// Reads the shape, dtype and device alone.
+strew_status read_shape(const char* op, const char* name, const DLTensor* given, Tensor& tensor);
+strew_status read_tensor(const char* op, const char* name, const DLTensor* given, Tensor& tensor);
+
+// Refuses a tensor that two positions of share an element.
+strew_status check_distinct_elements(const char* op, const Tensor& tensor);
+
+// Widens `shape`, which is that of `whose`, so that `tensor` broadcasts to it.
+strew_status broadcast_with(const char* op, const Tensor& tensor, const char* whose, Shape& shape);
+
+// Refuses a shape that is past the limit on elements.
+strew_status check_size(const char* op, const char* name, const Shape& shape);
+
+}  // namespace strew
