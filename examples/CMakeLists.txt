@@ -1,0 +1,7 @@
+foreach(example IN ITEMS merge_embeddings graph_messages)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE strew::strew)
+  target_compile_options(${example} PRIVATE ${STREW_WARNINGS} -pedantic)
+  set_target_properties(${example} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  add_test(NAME example_${example} COMMAND ${example})
+endforeach()
