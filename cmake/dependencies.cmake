@@ -11,15 +11,15 @@ function(strew_fetch_wheel folder_var name version)
   if(EXISTS "${folder}")
     return()
   endif()
-  find_program(STREW_PYTHON NAMES python3 python REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+  find_program(STREW_PIP_PYTHON NAMES python3 python REQUIRED NO_CMAKE_FIND_ROOT_PATH)
   message(STATUS "Fetching ${name} ${version}")
   file(REMOVE_RECURSE "${folder}.part")
   execute_process(
-    COMMAND "${STREW_PYTHON}" -m pip install --quiet --no-deps --only-binary=:all: --target "${folder}.part"
+    COMMAND "${STREW_PIP_PYTHON}" -m pip install --quiet --no-deps --only-binary=:all: --target "${folder}.part"
             "${name}==${version}"
     RESULT_VARIABLE failed ERROR_VARIABLE errors)
   if(failed)
-    message(FATAL_ERROR "Could not fetch ${name}==${version} with ${STREW_PYTHON} -m pip:\n${errors}")
+    message(FATAL_ERROR "Could not fetch ${name}==${version} with ${STREW_PIP_PYTHON} -m pip:\n${errors}")
   endif()
   file(RENAME "${folder}.part" "${folder}")
 endfunction()

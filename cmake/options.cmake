@@ -46,5 +46,7 @@ if(STREW_TUNING)
 endif()
 
 option(STREW_CUDA "Also run on CUDA tensors (x86-64 Linux)" OFF)
+option(STREW_PYTHON "Build the Python module" OFF)
+option(STREW_EXECUTORCH "Build the ExecuTorch kernels" OFF)
 option(STREW_DEVELOPER "Build the tests, benchmarks and examples, with warnings as errors" OFF)
 set(STREW_WARNINGS -Wall -Wextra $<$<BOOL:${STREW_DEVELOPER}>:-Werror>)
