@@ -64,8 +64,8 @@ json describe(const Job& job) {
   const Operands& first = job.rotation().front();
   json selectors = json::array();
   for (const Operands& tensors : job.rotation()) selectors.push_back(describe(tensors.selector));
-  const bool is_masked = takes_mask(workload.op);
-  const Layout walked = is_masked ? workload.walked_mask() : workload.selector;
+  const bool has_mask = is_masked(workload.op);
+  const Layout walked = has_mask ? workload.walked_mask() : workload.selector;
   const VaryingDims varying = varying_dims(walked);
   return {{"op", kOpNames.at(static_cast<size_t>(workload.op))},
           {"self", describe(first.self)},
@@ -75,7 +75,7 @@ json describe(const Job& job) {
           {"expected_address", address(job.expected().data())},
           {"walked_shape", walked.shape},
           {"varying_dims", {varying.first, varying.last}},
-          {"trues", is_masked ? workload.trues() : 0},
+          {"trues", has_mask ? workload.trues() : 0},
           {"dim", workload.dim},
           {"reduce", kReduceNames.at(workload.options.reduce)},
           {"exclude_self", workload.options.exclude_self != 0},

@@ -60,8 +60,8 @@ Call scalar_copy_loop(const Workload& workload) {
 }  // namespace
 
 Call scalar_loop(const Workload& workload) {
-  if (takes_mask(workload.op)) return scalar_masked_loop(workload);
-  return takes_index(workload.op) ? scalar_indexed_loop(workload) : scalar_copy_loop(workload);
+  if (is_masked(workload.op)) return scalar_masked_loop(workload);
+  return is_indexed(workload.op) ? scalar_indexed_loop(workload) : scalar_copy_loop(workload);
 }
 
 }  // namespace strew::bench

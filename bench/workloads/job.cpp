@@ -22,7 +22,7 @@ DLTensor make_tensor(void* data, DLDataType dtype, const Layout& layout) {
 int64_t rotation_length(const Workload& workload) {
   // More branches than a predictor holds, in few enough bytes to leave small rows in their cache level.
   constexpr int64_t kRotatedElements = 1 << 18;
-  if (!takes_mask(workload.op) && !takes_index(workload.op)) return 1;
+  if (!is_masked(workload.op) && !is_indexed(workload.op)) return 1;
   return std::clamp<int64_t>(kRotatedElements / workload.selector.stored().elements(), 2, 256);
 }
 
@@ -48,7 +48,7 @@ Job::Job(Workload workload, uint64_t seed) : workload_(std::move(workload)) {
                          .source = make_tensor(source_.data(), w.dtype, w.source),
                          .out = make_tensor(out_.data(), w.dtype, w.out),
                          .count = make_tensor(&count_, test::kI64, scalar_)});
-    if (takes_mask(w.op) || takes_index(w.op)) fill_selector(w, rotation_.back().selector, random);
+    if (is_masked(w.op) || is_indexed(w.op)) fill_selector(w, rotation_.back().selector, random);
   }
 
   reset();

@@ -141,7 +141,7 @@ void fill_selector(const Workload& workload, const DLTensor& selector, test::Rng
   Shape shape = workload.selector.stored().shape;
   if (workload.index.row_constant) std::fill(shape.begin() + workload.dim + 1, shape.end(), 1);
   const Layout drawn = Layout::row_major(shape);
-  if (takes_mask(workload.op)) {
+  if (is_masked(workload.op)) {
     const auto mask = workload.mask.causal ? draw_causal_mask(drawn) : draw_mask(workload, random);
     store<uint8_t>(mask, drawn, workload.selector, selector);
     return;

@@ -166,7 +166,7 @@ bool has_usable_strides(const Layout& layout) {
 void complete_shapes(Workload& workload, const std::optional<Layout>& source,
                      const std::optional<Layout>& out) {
   check_dtype(workload);
-  if (takes_index(workload.op)) check_index(workload);
+  if (is_indexed(workload.op)) check_index(workload);
 
   const Layout result = dense("out", result_shape(workload, source, out));
   require(!(workload.in_place && out), R"("out" cannot be given with "in_place")");

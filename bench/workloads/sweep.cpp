@@ -22,7 +22,7 @@ class Case {
     row_ = {{"name", ""}, {"op", kOpNames.at(static_cast<size_t>(op))}};
     shape_ = draw_shape(log_uniform(kFewestSweepElements, max_elements));
     draw_dtype();
-    if (takes_mask(op)) draw_masked();
+    if (is_masked(op)) draw_masked();
     if (op == Op::kBroadcast) draw_broadcast();
     if (op == Op::kConstantPad) draw_pad();
     if (op == Op::kScatter || op == Op::kGather) draw_along_dim();

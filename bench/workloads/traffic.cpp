@@ -125,15 +125,15 @@ Traffic least_traffic(const Workload& workload) {
   const double out = bytes_of(workload.out, workload.width());
   const double selector = bytes_of(workload.selector, test::width_of(workload.selector_dtype));
   Tally tally(workload);
-  if (takes_mask(op) || takes_index(op)) tally.add_selector(selector);
+  if (is_masked(op) || is_indexed(op)) tally.add_selector(selector);
   // An in-place scatter must check every index before it writes anything.
   if (workload.in_place && is_scatter(op)) tally.add_second_pass(selector);
 
   if (op == Op::kMaskScan) {
     tally.add(out);
-  } else if (takes_mask(op)) {
+  } else if (is_masked(op)) {
     add_masked(workload, tally);
-  } else if (takes_index(op)) {
+  } else if (is_indexed(op)) {
     add_indexed(workload, tally);
   } else {
     tally.add(std::min(bytes_of(workload.self, workload.width()), out) + out);

@@ -8,24 +8,17 @@
 #include <string>
 #include <string_view>
 
+#include "support/call.h"
 #include "support/cursor.h"
 #include "support/dtype.h"
 
 namespace strew::bench {
 
+using test::is_indexed;
+using test::is_scatter;
+using test::Op;
 using test::Shape;
 
-enum class Op {
-  kMaskedScatter,
-  kMaskedSelect,
-  kMaskScan,
-  kWhere,
-  kBroadcast,
-  kConstantPad,
-  kScatter,
-  kScatterNd,
-  kGather
-};
 enum class IndexPattern { kUniform, kPermutation, kSorted, kHot };
 
 // The names in workload files, in the order of their enums.
@@ -47,9 +40,9 @@ inline constexpr double kHotShare = 0.9;
 inline bool same_type(DLDataType a, DLDataType b) { return a.code == b.code && a.bits == b.bits; }
 const char* dtype_name(DLDataType dtype);
 
-inline bool takes_mask(Op op) { return op <= Op::kWhere; }
-inline bool takes_index(Op op) { return op >= Op::kScatter; }
-inline bool is_scatter(Op op) { return op == Op::kScatter || op == Op::kScatterNd; }
+inline bool is_masked(Op op) {
+  return op == Op::kMaskedScatter || op == Op::kMaskedSelect || op == Op::kMaskScan || op == Op::kWhere;
+}
 
 // Strides count elements, and none is negative.
 struct Layout {

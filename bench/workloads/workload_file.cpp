@@ -102,9 +102,9 @@ Workload read_workload(const JsonFields& row) {
   if (row.has("target")) workload.target = read_target(row.child("target"));
 
   if (op != Op::kMaskScan) workload.self = read_layout(row, "self");
-  if (takes_mask(op)) read_mask(row, workload);
-  if (takes_index(op)) read_index(row, workload);
-  if (takes_index(op) && workload.self.rank() == 0) row.reject("self", "1-D or more");
+  if (is_masked(op)) read_mask(row, workload);
+  if (is_indexed(op)) read_index(row, workload);
+  if (is_indexed(op) && workload.self.rank() == 0) row.reject("self", "1-D or more");
   if (op == Op::kConstantPad) workload.pads = row.integers("pads", -kMaxElements, kMaxElements);
   if (row.has("dim")) {
     const int rank = workload.self.rank();
