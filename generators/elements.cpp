@@ -57,6 +57,11 @@ Expr float_min(const Expr& a, const Expr& b) {
                      bits_of(select(strict_float(a < b), a, b)) | bits_of(select(strict_float(b < a), b, a)));
 }
 
+// Maps a float's bits to integers of the same order, and back.
+Expr flip_negatives(const Expr& bits) {
+  return bits ^ ((bits >> (bits.type().bits() - 1)) & bits.type().max());
+}
+
 Expr negate(const Expr& value) {
   const Expr bits = bits_of(value);
   return reinterpret(value.type(), bits ^ (cast(bits.type(), 1) << (value.type().bits() - 1)));
@@ -103,6 +108,31 @@ Expr combine(Reduce reduce, const Expr& cell, const Expr& update) {
       break;
   }
   return update;
+}
+
+Expr to_atomic(Element element, Reduce reduce, const Expr& stored) {
+  const Type type = stored.type();
+  const bool is_half = element == Element::f16 || element == Element::bf16;
+  if (reduce == Reduce::max || reduce == Reduce::min) {
+    if (!is_half && !type.is_float()) return cast(Halide::Int(std::max(32, type.bits())), stored);
+    const Expr value = widen(element, stored);
+    const Type key = value.type().with_code(Type::Int);
+    const Expr infinity = key.bits() == 32 ? Expr(int32_t{kF32Infinity}) : Expr(int64_t{0x7ff0} << 48);
+    const Expr bits = reinterpret(key, value);
+    return select((bits & key.max()) > infinity, reduce == Reduce::max ? key.max() : key.min(),
+                  flip_negatives(bits));
+  }
+  // Unsigned variants wrap in their own width, and signed ones widen for a mean. Only sums are atomic.
+  const bool keeps_type = type.is_uint() && !is_half && (type.bits() >= 32 || reduce != Reduce::sum);
+  if (keeps_type) return stored;
+  const Expr wide = widen(element, stored);
+  return wide.type().is_float() ? wide : bits_of(wide);
+}
+
+Expr from_atomic(Element element, const Expr& accumulated) {
+  const Type wide = accumulator_type(element);
+  if (!wide.is_float() || accumulated.type().is_float()) return narrow(element, accumulated);
+  return narrow(element, reinterpret(wide, flip_negatives(accumulated)));
 }
 
 Expr mean(const Expr& sum, const Expr& count) {

@@ -18,6 +18,11 @@ Expr narrow(Element element, const Expr& accumulated);
 
 Expr combine(Reduce reduce, const Expr& cell, const Expr& update);
 
+// GPU atomics take only 32 and 64 bits, and Halide cannot compile an atomic max that looks for NaN. So max
+// and min run on integers that order as the elements do, and in which NaN beats every number.
+Expr to_atomic(Element element, Reduce reduce, const Expr& stored);
+Expr from_atomic(Element element, const Expr& accumulated);
+
 // Integers floor. A count below 2 leaves the bits alone.
 Expr mean(const Expr& sum, const Expr& count);
 

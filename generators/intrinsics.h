@@ -1,9 +1,14 @@
-// The few things strew needs that Halide's front end has no word for. All use of Halide::Internal is here.
+// The few things strew needs that Halide's front end has no word for.
 #pragma once
 
 #include "generators/vars.h"
 
 namespace strew {
+
+inline bool is_constant(const Expr& value) { return Halide::Internal::is_const(value); }
+inline int constant_value(const Expr& constant) {
+  return static_cast<int>(Halide::Internal::as_const_int(constant).value());
+}
 
 // A select that evaluates only the side it takes.
 inline Expr branch(const Expr& condition, const Expr& if_true, const Expr& if_false) {
@@ -16,16 +21,6 @@ inline Expr branch(const Expr& condition, const Expr& if_true, const Expr& if_fa
 inline Expr or_stop(const Expr& condition, const Expr& value) {
   using Halide::Internal::Call;
   return Call::make(value.type(), Call::require, {condition, value, 1}, Call::Intrinsic);
-}
-
-// Drops the checks on a pipeline's arguments. The no_asserts target feature would drop or_stop() too.
-inline void drop_argument_checks(Halide::Pipeline pipeline) {
-  using namespace Halide::Internal;
-  struct Pass : IRMutator {
-    using IRMutator::mutate;
-    Stmt mutate(const Stmt& statement) override { return strip_asserts(statement); }
-  };
-  pipeline.add_custom_lowering_pass(new Pass);
 }
 
 // The address of an element, which need not exist. Strides are in elements.

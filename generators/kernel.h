@@ -5,6 +5,7 @@
 
 #include "generators/elements.h"
 #include "generators/intrinsics.h"
+#include "generators/lowering.h"
 #include "generators/stages.h"
 #include "schedules/schedules.h"
 
@@ -67,16 +68,19 @@ class Kernel : public Halide::Generator<Derived> {
   template <class Pipeline>
   void apply_schedule(Pipeline pipeline) {
     if (!checked) drop_argument_checks(this->get_pipeline());
-    if (!this->using_autoscheduler()) schedule_cpu(pipeline, tuned());
+    if (!this->using_autoscheduler()) schedule_pipeline(pipeline, tuned());
   }
 };
 
+// Makes `out` keep its contents, except where updates write.
+inline void leave_undefined(Func out, int dimensions, Halide::Type type) {
+  const std::vector<Var> all{x, y, z, Var("w"), Var("u"), Var("v")};
+  out(std::vector<Var>(all.begin(), all.begin() + dimensions)) = Halide::undef(type);
+}
+
 // Writes `value` at `coordinates`, which range over an RDom, and leaves every other element as it is.
 inline void write_at(Func out, const std::vector<Expr>& coordinates, const Expr& value) {
-  if (!out.defined()) {
-    const std::vector<Var> all{x, y, z, Var("w")};
-    out(std::vector<Var>(all.begin(), all.begin() + std::ssize(coordinates))) = Halide::undef(value.type());
-  }
+  leave_undefined(out, static_cast<int>(coordinates.size()), value.type());
   out(coordinates) = value;
 }
 

@@ -1,4 +1,4 @@
-// Preconditions of the internal CPU kernels, which the runtime must meet.
+// Preconditions of the internal kernels, which the runtime must meet.
 #pragma once
 
 namespace strew {
@@ -21,6 +21,20 @@ constexpr int kMinComparedRow = 8;
 
 // The least extent of the two inner dims in broadcast_transposed.
 constexpr int transposed_side(int width) { return width == 1 ? 16 : 8; }
+
+// A GPU kernel takes this many loops of a nest, and a block takes a tile of mask positions or of their
+// counts.
+constexpr int kGpuLoops = 4;
+constexpr int kGpuTile = 2048;
+constexpr int kGpuCountTile = 1024;
+
+// A wide GPU kernel moves this many bytes at once. A wide masked one needs rows of kGpuMaskedLanes elements.
+constexpr int kGpuVectorBytes = 16;
+constexpr int kGpuMaskedLanes = 16;
+
+// A GPU buffer's first two dims are the low and high bits of a 64-bit offset, which Halide has no other way
+// to take.
+constexpr int kGpuOffsetBits = 30;
 
 // What the indexed kernels do with an index outside the range. In a scatter, kZero acts as kSkip.
 enum Miss : int { kStop, kSkip, kZero };

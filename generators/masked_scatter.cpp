@@ -1,35 +1,45 @@
-#include "generators/kernel.h"
+#include "generators/gpu_kernel.h"
 
 namespace strew {
 namespace {
 
+struct Stages {
+  PrefixScan scan;
+  LaneSteps gathered;
+  Func merged;
+};
+
+// The op, for every target. `Layout` says how a target's buffers hold row-major positions.
+template <class Layout>
+Stages masked_scatter(const Layout& layout, const ImageParam& self, const ImageParam& mask,
+                      const Source& source, const Func& tile_start, Movement movement) {
+  const Func kept = broadcast(self, layout);
+  const Func flags = broadcast(mask, layout);
+  const PrefixScan scan = prefix_scan(flags, layout, tile_start);
+  const LaneSteps gathered = gather(source, scan, movement);
+  return {scan, gathered, select(flags, gathered.result(), kept)};
+}
+
 template <class Derived>
 class MaskedScatter : public Kernel<Derived> {
  public:
-  Halide::GeneratorInput<Halide::Buffer<void>> self{"self"};
-  Halide::GeneratorInput<Halide::Buffer<uint8_t>> mask{"mask"};
+  Halide::GeneratorInput<Halide::Buffer<void, 1>> self{"self"};
+  Halide::GeneratorInput<Halide::Buffer<uint8_t, 1>> mask{"mask"};
   Halide::GeneratorInput<Halide::Buffer<void, 1>> source{"source"};
   Halide::GeneratorOutput<Halide::Buffer<void, 1>> out{"out"};
 
-  void configure() {
-    this->set_types(this->storage(), self, source, out);
-    self.set_dimensions(1);
-    mask.set_dimensions(1);
-  }
+  void configure() { this->set_types(this->storage(), self, source, out); }
 
  protected:
   MaskedScatterPipeline compose(const Tiling& tiling, const Func& tile_start) {
     this->start_at_zero(self, mask, source, out);
-
-    const Func kept = tiled(broadcast(self), tiling);
-    const Func flags = tiled(broadcast(mask), tiling);
-    const PrefixScan scan = prefix_scan(flags, tiling, tile_start);
-    const LaneSteps gathered = gather(source, scan, this->tuned().movement());
-    const Func merged = select(flags, gathered.result(), kept);
-
+    const auto read = [&](const Expr& start, const Expr& offset) -> Expr {
+      return source(unsafe_promise_clamped(start, 0, source.width() - tiling.lanes) + offset);
+    };
+    const Stages stages = masked_scatter(tiling, self, mask, read, tile_start, this->tuned().movement());
     const RDom r = tiling.domain();
-    write_at(out, {tiling.position(r.x, r.y, r.z)}, merged(r.x, r.y, r.z));
-    return {scan, gathered, out, r};
+    write_at(out, {tiling.position(r.x, r.y, r.z)}, stages.merged(r.x, r.y, r.z));
+    return {stages.scan, stages.gathered, out, r};
   }
 };
 
@@ -41,7 +51,7 @@ class MaskedScatterTile : public MaskedScatter<MaskedScatterTile> {
   void generate() {
     const Tiling tiling = one_tile(mask.width(), tuned()["lanes"]);
     const MaskedScatterPipeline pipeline = compose(tiling, Func());
-    used() = pipeline.scan.start(tiling.groups, 0);
+    used() = pipeline.scan.total(0);
     apply_schedule(pipeline);
   }
 };
@@ -66,8 +76,35 @@ class MaskedScatterArray : public MaskedScatter<MaskedScatterArray> {
   }
 };
 
+// A block for each tile. `starts` has the true positions before each, and `source` has a stride of `step`.
+class GpuMaskedScatter : public GuardedGpuKernel<GpuMaskedScatter> {
+ public:
+  Input<GpuBuffer> self{"self"};
+  Input<GpuMask> mask{"mask"};
+  Input<Buffer<int64_t, 1>> starts{"starts"};
+  Input<GpuBuffer> source{"source"};
+  Input<int64_t> step{"step"};
+  Input<int64_t> last{"last"};
+  Output<GpuBuffer> out{"out"};
+
+  void configure() { set_types(storage(), self, source, out); }
+
+  void generate() {
+    declare(self, mask, source, out);
+    const BlockTiling tiling = block_tiling(mask);
+    const auto read = [&](const Expr& start, const Expr& offset) -> Expr {
+      return source(at_offset(min(start + offset, last) * step));
+    };
+    const Stages stages = masked_scatter(tiling, self, mask, read, starts, Movement::direct);
+    const RDom r = guarded(tiling);
+    write_at(out, tiling.address(out, r), stages.merged(r.x, r.y, r.z));
+    apply_schedule(GpuScanPipeline{stages.scan, stages.gathered.steps, out, r, wide, wide});
+  }
+};
+
 }  // namespace
 }  // namespace strew
 
 HALIDE_REGISTER_GENERATOR(strew::MaskedScatterTile, masked_scatter)
 HALIDE_REGISTER_GENERATOR(strew::MaskedScatterArray, masked_scatter_array)
+HALIDE_REGISTER_GENERATOR(strew::GpuMaskedScatter, gpu_masked_scatter)

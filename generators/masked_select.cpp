@@ -1,4 +1,4 @@
-#include "generators/kernel.h"
+#include "generators/gpu_kernel.h"
 
 namespace strew {
 namespace {
@@ -17,8 +17,8 @@ class MaskedSelect : public Kernel<MaskedSelect> {
     start_at_zero(self, mask, out);
     const Tiling tiling = one_tile(mask.width(), tuned()["lanes"]);
 
-    const Func values = tiled(broadcast(self), tiling);
-    const Func flags = tiled(broadcast(mask), tiling);
+    const Func values = broadcast(self, tiling);
+    const Func flags = broadcast(mask, tiling);
     const PrefixScan scan = prefix_scan(flags, tiling);
 
     // Unwanted lanes are written too, where the next true position overwrites them.
@@ -32,8 +32,33 @@ class MaskedSelect : public Kernel<MaskedSelect> {
       compaction = compact(values, flags, scan);
       write_at(out, {slot(scan.start(r.y, r.z)) + r.x}, compaction.packed.result()(r.x, r.y, r.z));
     }
-    count() = scan.start(tiling.groups, 0);
+    count() = scan.total(0);
     apply_schedule(MaskedSelectPipeline{scan, compaction, out, r});
+  }
+};
+
+// A block for each tile. `starts` has the true positions before each, and `out` has a stride of `step`.
+class GpuMaskedSelect : public GuardedGpuKernel<GpuMaskedSelect> {
+ public:
+  Input<GpuBuffer> self{"self"};
+  Input<GpuMask> mask{"mask"};
+  Input<Buffer<int64_t, 1>> starts{"starts"};
+  Input<int64_t> step{"step"};
+  Output<GpuBuffer> out{"out"};
+
+  void configure() { set_types(storage(), self, out); }
+
+  void generate() {
+    declare(self, mask, out);
+    const BlockTiling tiling = block_tiling(mask);
+    const Func values = broadcast(self, tiling);
+    const PrefixScan scan = prefix_scan(broadcast(mask, tiling), tiling, starts);
+
+    RDom r = guarded(tiling);
+    r.where(scan.is_true(r.x, r.y, r.z));
+    write_at(out, at_offset((scan.start(r.y, r.z) + scan.within(r.x, r.y, r.z) - 1) * step),
+             values(r.x, r.y, r.z));
+    apply_schedule(GpuScanPipeline{scan, {}, out, r, wide, false, values});
   }
 };
 
@@ -41,3 +66,4 @@ class MaskedSelect : public Kernel<MaskedSelect> {
 }  // namespace strew
 
 HALIDE_REGISTER_GENERATOR(strew::MaskedSelect, masked_select)
+HALIDE_REGISTER_GENERATOR(strew::GpuMaskedSelect, gpu_masked_select)

@@ -7,12 +7,6 @@
 namespace strew {
 namespace {
 
-void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
-                    const std::vector<Expr>& target, const Expr& value) {
-  domain.where(applies);
-  out(target) = combine(reduce, out(target), value);
-}
-
 template <class Derived>
 class Scatter : public Kernel<Derived> {
  public:

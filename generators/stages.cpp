@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "generators/intrinsics.h"
+
 namespace strew {
 namespace {
 
@@ -25,23 +27,51 @@ Func broadcast(ImageParam operand) {
   return operand;
 }
 
-Func tiled(const Func& flat, const Tiling& tiling) {
-  Func result(flat.name() + "_tiled");
-  result(lane, group, tile) = flat(tiling.position(lane, group, tile));
+Func broadcast(const ImageParam& operand, const Tiling& tiling) {
+  Func result(operand.name() + "_tiled");
+  result(lane, group, tile) = operand(tiling.position(lane, group, tile));
   return result;
 }
 
 Expr PrefixScan::start(const Expr& group, const Expr& tile) const {
-  return tile_start(tile) + before(group, tile);
+  return tile_start(tile) + groups.before(group, tile);
 }
 
 Expr PrefixScan::within(const Expr& lane, const Expr& group, const Expr& tile) const {
   return cast<uint8_t>(lane + 1) - falses.result()(lane, group, tile);
 }
 
+Expr PrefixScan::is_true(const Expr& lane, const Expr& group, const Expr& tile) const {
+  const Func& so_far = falses.result();
+  return so_far(lane, group, tile) == Halide::select(lane > 0, so_far(max(lane - 1, 0), group, tile), 0);
+}
+
+RunningTotal running_total(const Func& values, const Expr& groups, Summing summing) {
+  RunningTotal total{Func("before"), {}};
+  const Expr zero = cast(values.type(), 0);
+  if (summing == Summing::serial) {
+    const RDom g(0, groups, "g");
+    total.before(group, tile) = Halide::undef(values.type());
+    total.before(0, tile) = zero;
+    total.before(g + 1, tile) = total.before(g, tile) + values(g, tile);
+    return total;
+  }
+  const auto earlier = [&](int distance) {
+    return Halide::select(group >= distance, total.steps.back()(max(group - distance, 0), tile), zero);
+  };
+  for (int reach = 1; reach <= constant_value(groups); reach *= 2) {
+    Func step("sum_of_" + std::to_string(reach));
+    step(group, tile) =
+        reach == 1 ? Expr(values(group, tile)) : total.steps.back()(group, tile) + earlier(reach / 2);
+    total.steps.push_back(step);
+  }
+  total.before(group, tile) = earlier(1);
+  return total;
+}
+
 PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start) {
   if (!tile_start.defined()) tile_start(tile) = 0;
-  PrefixScan scan{tiling, {}, Func("before"), std::move(tile_start)};
+  PrefixScan scan{tiling, {}, {}, std::move(tile_start)};
 
   add_step(scan.falses, "falses", cast<uint8_t>(at(mask) == 0));
   for (int shift = 1; shift < tiling.lanes; shift *= 2) {
@@ -50,11 +80,9 @@ PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start) 
              at(last) + Halide::select(lane >= shift, at(last, max(lane - shift, 0)), 0));
   }
 
-  const RDom g(0, tiling.groups, "g");
-  scan.before(group, tile) = Halide::undef<int32_t>();
-  scan.before(0, tile) = 0;
-  scan.before(g + 1, tile) =
-      scan.before(g, tile) + (tiling.lanes - cast<int32_t>(scan.falses.result()(tiling.lanes - 1, g, tile)));
+  Func trues("trues");
+  trues(group, tile) = tiling.lanes - cast<int32_t>(scan.falses.result()(tiling.lanes - 1, group, tile));
+  scan.groups = running_total(trues, tiling.groups, tiling.summing);
   return scan;
 }
 
@@ -64,16 +92,16 @@ TileCounts count_tiles(const Func& flat_mask, const Expr& tile_size) {
   return result;
 }
 
-LaneSteps gather(const ImageParam& source, const PrefixScan& scan, Movement movement) {
-  const Expr start = unsafe_promise_clamped(scan.start(group, tile), 0, source.width() - scan.tiling.lanes);
+LaneSteps gather(const Source& source, const PrefixScan& scan, Movement movement) {
+  const Expr start = scan.start(group, tile);
   const Expr falses = at(scan.falses.result());
   LaneSteps gathered;
   if (movement == Movement::direct) {
-    add_step(gathered, "gathered", source(start + max(lane - cast<int32_t>(falses), 0)));
+    add_step(gathered, "gathered", source(start, max(lane - cast<int32_t>(falses), 0)));
     return gathered;
   }
   // A true lane's element lies `falses` lanes below it, and each step covers one bit of that distance.
-  add_step(gathered, "gathered", source(start + lane));
+  add_step(gathered, "gathered", source(start, lane));
   for (int shift = scan.tiling.lanes / 2; shift >= 1; shift /= 2) {
     const Func last = gathered.result();
     add_step(gathered, "gathered",
@@ -109,13 +137,16 @@ Compaction compact(const Func& values, const Func& mask, const PrefixScan& scan)
   return result;
 }
 
+// LLVM would turn a plain select into masked loads, which are slow on some CPUs.
+Expr blend(const Expr& mask, const Expr& if_true, const Expr& if_false) {
+  const Expr keep = cast(if_true.type(), -cast<int8_t>(mask == 0));
+  return if_true ^ ((if_true ^ if_false) & keep);
+}
+
 Func select(const Func& mask, const Func& if_true, const Func& if_false) {
   const std::vector<Var> all = mask.args();
-  // LLVM would turn a plain select into masked loads, which are slow on some CPUs.
-  const Halide::Type type = if_true.type();
-  const Expr keep = cast(type, -cast<int8_t>(mask(all) == 0));
   Func selected("selected");
-  selected(all) = if_true(all) ^ ((if_true(all) ^ if_false(all)) & keep);
+  selected(all) = blend(mask(all), if_true(all), if_false(all));
   return selected;
 }
 

@@ -1,6 +1,7 @@
 // The stages that the masked ops are composed of: broadcast, mask prefix-scan, gather and select.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,11 +13,15 @@ namespace strew {
 // Reads an operand through its strides, so that a stride of zero repeats it.
 Func broadcast(ImageParam operand);
 
+// A CPU adds a tile's groups one by one, and a GPU's threads add them in log steps.
+enum class Summing { serial, log_steps };
+
 // How row-major order is cut up. Every tile holds `groups` groups of `lanes` positions.
 struct Tiling {
   int lanes;
   Expr groups;
   Expr tiles;
+  Summing summing = Summing::serial;
 
   Expr position(const Expr& lane, const Expr& group, const Expr& tile) const {
     return (tile * groups + group) * lanes + lane;
@@ -30,8 +35,8 @@ inline Tiling one_tile(const Expr& positions, int lanes) {
   return {lanes, (min(positions, kMaxTile) / kTileStep) * (kTileStep / lanes), 1};
 }
 
-// A Func over row-major positions, as one over (lane, group, tile).
-Func tiled(const Func& flat, const Tiling& tiling);
+// An operand over (lane, group, tile). On a CPU the runtime has already laid a tile out densely.
+Func broadcast(const ImageParam& operand, const Tiling& tiling);
 
 // A Func computed in steps that each shift lanes, which a schedule must hold in registers.
 struct LaneSteps {
@@ -39,16 +44,25 @@ struct LaneSteps {
   Func result() const { return steps.back(); }
 };
 
+// A running total of (group, tile) values.
+struct RunningTotal {
+  Func before;              // (group, tile): the sum of earlier groups; group `groups` gives the tile's total
+  std::vector<Func> steps;  // for log_steps
+};
+RunningTotal running_total(const Func& values, const Expr& groups, Summing summing);
+
 // The count of true positions, in a form whose size is one byte a position.
 struct PrefixScan {
   Tiling tiling;
-  LaneSteps falses;  // (lane, group, tile): false lanes of the group up to and including this one
-  Func before;       // (group, tile): true positions of the tile before the group; `groups` gives its total
-  Func tile_start;   // (tile): true positions before the tile
+  LaneSteps falses;     // (lane, group, tile): false lanes of the group up to and including this one
+  RunningTotal groups;  // of the groups' true positions
+  Func tile_start;      // (tile): true positions before the tile
 
-  // True positions before a group, and those of the group up to and including a lane.
+  // True positions before a group, those of the group up to and including a lane, and those of a tile.
   Expr start(const Expr& group, const Expr& tile) const;
   Expr within(const Expr& lane, const Expr& group, const Expr& tile) const;
+  Expr is_true(const Expr& lane, const Expr& group, const Expr& tile) const;
+  Expr total(const Expr& tile) const { return groups.before(tiling.groups, tile); }
 };
 
 // With no `tile_start`, the count starts at zero.
@@ -66,7 +80,8 @@ TileCounts count_tiles(const Func& flat_mask, const Expr& tile_size);
 enum class Movement { direct, shift_network };
 
 // At the k-th true position, the k-th element of `source`. Reads up to a group past the last one it needs.
-LaneSteps gather(const ImageParam& source, const PrefixScan& scan, Movement movement);
+using Source = std::function<Expr(const Expr& group_start, const Expr& offset)>;
+LaneSteps gather(const Source& source, const PrefixScan& scan, Movement movement);
 
 // The inverse of the gather: each group's true lanes, packed into its first lanes.
 struct Compaction {
@@ -76,6 +91,7 @@ struct Compaction {
 Compaction compact(const Func& values, const Func& mask, const PrefixScan& scan);
 
 // mask ? if_true : if_false, where any non-zero mask byte is true.
+Expr blend(const Expr& mask, const Expr& if_true, const Expr& if_false);
 Func select(const Func& mask, const Func& if_true, const Func& if_false);
 
 }  // namespace strew

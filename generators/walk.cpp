@@ -1,5 +1,6 @@
 #include "generators/walk.h"
 
+#include "generators/elements.h"
 #include "generators/intrinsics.h"
 
 namespace strew {
@@ -35,6 +36,12 @@ Expr streaming(const Band& band, const std::vector<Halide::OutputImageParam>& st
                         band.domain.x % (64 / bytes) == 0);
   }
   return value;
+}
+
+void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
+                    const std::vector<Expr>& target, const Expr& value) {
+  domain.where(applies);
+  out(target) = combine(reduce, out(target), value);
 }
 
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "generators/variants.h"
 #include "generators/vars.h"
 
 namespace strew {
@@ -25,6 +26,10 @@ std::vector<Band> row_bands(const Halide::OutputImageParam& rows, const std::vec
 // `value`, after prefetching the streams `distance` elements on: along the row, or down the rows of a block.
 Expr streaming(const Band& band, const std::vector<Halide::OutputImageParam>& streams, int distance,
                Expr value);
+
+// The scatters' one update definition: where it `applies`, combine `value` into the `target` of `out`.
+void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
+                    const std::vector<Expr>& target, const Expr& value);
 
 // An index as a u64, counted from the end if it is negative and `wrap` is set. Bad ones are `extent` or more.
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap);

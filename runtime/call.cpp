@@ -43,6 +43,15 @@ Call::~Call() {
   }
 }
 
+strew_status Call::open_gpu() {
+#if STREW_CUDA
+  return gpu_.open(device_.device_id);
+#else
+  return fail(op(), STREW_UNSUPPORTED,
+              "out is on a CUDA device, but this build leaves CUDA out: set STREW_CUDA");
+#endif
+}
+
 strew_status Call::read_out(const DLTensor* given, Tensor& out) {
   if (!op_.built) return fail(op(), STREW_UNSUPPORTED, "this build leaves the op out: add it to STREW_OPS");
   if (given != nullptr) device_ = canonical(given->device);
@@ -55,6 +64,7 @@ strew_status Call::read(const char* name, const DLTensor* given, Tensor& tensor,
   STREW_TRY(read_tensor(op(), name, given, tensor));
   largest_ = std::max(largest_, tensor.size);
   tensor.device = canonical(tensor.device);
+  if (on_gpu()) tensor.unit = std::min(tensor.unit, tensor.alignment);
   const auto [type, id] = tensor.device;
   if (type != kDLCPU && type != kDLCUDA) {
     return fail(op(), STREW_UNSUPPORTED, "%s is on DLPack device type %d, which strew does not run on", name,
@@ -99,12 +109,18 @@ strew_status Call::check_shape(const Tensor& tensor, const Shape& wanted) const 
 
 strew_status Call::check_width_built(const Tensor& out) const {
   constexpr unsigned kWidths = built_widths();
-  if ((kWidths & out.unit) != 0) return STREW_OK;
+  if ((kWidths & std::min(out.width, 8)) != 0) return STREW_OK;
   return fail(op(), STREW_UNSUPPORTED, "this build leaves out %s: add a dtype of %d bytes to STREW_DTYPES",
-              Text(out.dtype).c_str(), out.unit);
+              Text(out.dtype).c_str(), std::min(out.width, 8));
 }
 
 strew_status Call::isolate(Tensor& input, const Tensor& out, bool may_be_out) {
+  if (input.device.device_type != device_.device_type) {
+    STREW_TRY(open_gpu());
+#if STREW_CUDA
+    return gpu_.upload(input.data, input.width, input.data);
+#endif
+  }
   if (!input.overlaps(out)) return STREW_OK;
   writes_inputs_ = true;
   return may_be_out && input.same_view(out) ? STREW_OK : make_copy(input);
@@ -117,7 +133,7 @@ strew_status Call::make_copy(Tensor& tensor) {
   char* memory = nullptr;
   STREW_TRY(allocate(copy.size * copy.width, memory));
   copy.make_dense(memory);
-  STREW_TRY(cpu::broadcast(*this, from, copy));
+  STREW_TRY(STREW_RUN(broadcast, *this, from, copy));
   tensor.data = memory;
   std::copy_n(copy.stride, copy.rank, tensor.stride);
   tensor.measure();
@@ -125,6 +141,12 @@ strew_status Call::make_copy(Tensor& tensor) {
 }
 
 strew_status Call::allocate(int64_t bytes, char*& memory) {
+  if (on_gpu()) {
+    STREW_TRY(open_gpu());
+#if STREW_CUDA
+    return gpu_.allocate(bytes, memory);
+#endif
+  }
   if (bytes <= std::ssize(lent_)) {
     memory = std::exchange(lent_, {}).data();
     return STREW_OK;

@@ -7,6 +7,7 @@
 #include "runtime/config.h"
 #include "runtime/context.h"
 #include "runtime/errors.h"
+#include "runtime/gpu/device.h"
 #include "runtime/tensor.h"
 
 namespace strew {
@@ -35,6 +36,18 @@ class Call {
   // Whether writing `out` changes an input, so that errors must be found before anything is written.
   bool writes_inputs() const { return writes_inputs_; }
 
+  bool on_gpu() const { return device_.device_type == kDLCUDA; }
+  // The GPU is opened only once the arguments have passed their checks.
+  strew_status open_gpu();
+#if STREW_CUDA
+  gpu::Device& gpu() { return gpu_; }
+  template <class Work>
+  strew_status run_on_gpu(const Work& work) {
+    STREW_TRY(open_gpu());
+    return work();
+  }
+#endif
+
   // `out` is read first, as it fixes the device.
   strew_status read_out(const DLTensor* given, Tensor& out);
   strew_status read(const char* name, const DLTensor* given, Tensor& tensor, bool may_be_on_cpu = false);
@@ -47,13 +60,14 @@ class Call {
   strew_status check_width_built(const Tensor& out) const;
 
   // If `input` overlaps `out`, points it at a copy. With `may_be_out`, one that is exactly `out` stays.
+  // It also brings a scalar from the CPU to the GPU.
   strew_status isolate(Tensor& input, const Tensor& out, bool may_be_out = false);
   // Points `tensor` at a row-major copy, in which repeated data stays repeated.
   strew_status make_copy(Tensor& tensor);
 
   // Offers the caller's stack to the first allocation that fits.
   void lend(std::span<char> memory) { lent_ = memory; }
-  // Memory that lasts until the call ends, aligned to a cache line.
+  // Memory on the call's device that lasts until the call ends, aligned to a cache line.
   strew_status allocate(int64_t bytes, char*& memory);
 
  private:
@@ -61,6 +75,9 @@ class Call {
 
   Op op_;
   const strew_context& context_;
+#if STREW_CUDA
+  gpu::Device gpu_{op_.name, context_};
+#endif
   DLDevice device_{};
   int64_t largest_ = 0;
   bool writes_inputs_ = false;

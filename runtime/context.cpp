@@ -49,3 +49,22 @@ strew_status strew_context_set_allocator(strew_context* context, strew_allocate 
   context->allocator = {allocate, release, user};
   return STREW_OK;
 }
+
+strew_status strew_context_set_cuda_stream(strew_context* context, void* stream) {
+  STREW_TRY(check_given("context_set_cuda_stream", context));
+  context->cuda_stream = stream;
+  return STREW_OK;
+}
+
+strew_status strew_context_set_cuda_allocator(strew_context* context, strew_allocate allocate,
+                                              strew_release release, void* user) {
+  STREW_TRY(check_given("context_set_cuda_allocator", context));
+  context->cuda_allocator = {allocate, release, user};
+  return STREW_OK;
+}
+
+strew_status strew_context_set_cuda_status(strew_context* context, int32_t* device_word) {
+  STREW_TRY(check_given("context_set_cuda_status", context));
+  context->cuda_status = device_word;
+  return STREW_OK;
+}

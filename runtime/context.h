@@ -17,5 +17,7 @@ struct strew_context {
   int32_t threads = 0;
   strew_parallel_for parallel_for = nullptr;
   void* parallel_for_user = nullptr;
-  strew::Allocator allocator;
+  strew::Allocator allocator, cuda_allocator;
+  void* cuda_stream = nullptr;
+  int32_t* cuda_status = nullptr;
 };

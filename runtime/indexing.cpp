@@ -46,6 +46,61 @@ void Indexing::arrange() {
 
 bool Indexing::has_rows() const { return nest.rank > 0 && is_row(nest.loops[0], width); }
 
+int memory_order(const Indexing& job, int (&order)[kMaxLoops]) {
+  const auto stride = [&](int loop) {
+    return std::abs(loop == kCellLoop ? job.cell_stride : job.nest.loops[loop].stride[kCells]);
+  };
+  int count = 0;
+  for (int loop = kCellLoop; loop < job.nest.rank; ++loop) {
+    if (loop != kCellLoop && job.is_ordered(loop)) continue;
+    int at = count++;
+    for (; at > 0 && stride(order[at - 1]) > stride(loop); --at) order[at] = order[at - 1];
+    order[at] = loop;
+  }
+  return count;
+}
+
+Nest cells_of(const Indexing& block) {
+  int order[kMaxLoops];
+  const int count = memory_order(block, order);
+  Nest cells;
+  cells.data[kOutCells] = block.nest.data[kCells];
+  cells.data[kSelfCells] = block.nest.data[kSelf];
+  for (int i = 0; i < count; ++i) {
+    if (order[i] == kCellLoop) {
+      cells.add({block.cells, {block.cell_stride, block.self_stride}});
+    } else {
+      const Loop& loop = block.nest.loops[order[i]];
+      cells.add({loop.extent, {loop.stride[kCells], loop.stride[kSelf]}});
+    }
+  }
+  return cells;
+}
+
+Indexing with_dense_cells(const Indexing& block, void* memory, int width) {
+  int order[kMaxLoops];
+  const int count = memory_order(block, order);
+  Indexing dense = block;
+  dense.width = width;
+  dense.nest.data[kCells] = static_cast<char*>(memory);
+  int64_t stride = width;
+  for (int i = 0; i < count; ++i) {
+    (order[i] == kCellLoop ? dense.cell_stride : dense.nest.loops[order[i]].stride[kCells]) = stride;
+    stride *= order[i] == kCellLoop ? block.cells : block.nest.loops[order[i]].extent;
+  }
+  return dense;
+}
+
+Tensor Indices::along(int axis) const {
+  Tensor index = *tensor;
+  if (axes > 1) index.narrow(index.rank - 1, axis, 1);
+  return index;
+}
+
+Indexing Indices::follow(int axis, const Nest& nest) const {
+  return {nest, 0, tensor->width, extents[axis], 0, 0, mode, 0, extents[axis]};
+}
+
 strew_status Indices::fail_at(const Call& call, int64_t position, int64_t value) const {
   const int axis = static_cast<int>(position % axes);
   int64_t at[STREW_MAX_RANK];
@@ -60,6 +115,13 @@ Element Reduction::variant(int width) const {
   const Dtype& type = accumulator();
   const bool wraps = !type.is_float() && (reduce == Reduce::sum || reduce == Reduce::prod);
   return wraps ? bits_element(type.width) : type.element;
+}
+
+Tensor ScatterNd::positions() const {
+  Tensor positions = *indices.tensor;
+  --positions.rank;
+  positions.measure();
+  return positions;
 }
 
 void ScatterNd::map_cells() {

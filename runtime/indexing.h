@@ -37,6 +37,21 @@ struct Indexing {
   bool has_rows() const;
 };
 
+// Lists the free loops and the indexed dim (kCellLoop) from the smallest stride of kCells, and counts them.
+constexpr int kCellLoop = -1;
+int memory_order(const Indexing& job, int (&order)[kMaxLoops]);
+
+// A job's cells as a nest in memory order, over these operands.
+enum : int { kOutCells, kSelfCells };
+Nest cells_of(const Indexing& block);
+
+// Points kCells at a dense array that lies like cells_of(block).
+Indexing with_dense_cells(const Indexing& block, void* memory, int width);
+
+inline int64_t read_index(const char* at, int width) {
+  return width == 4 ? *reinterpret_cast<const int32_t*>(at) : *reinterpret_cast<const int64_t*>(at);
+}
+
 // The indices as the caller gave them, for checks and messages. With several `axes`, the last dim runs over
 // them; axis i is valid within extents[i].
 struct Indices {
@@ -46,6 +61,9 @@ struct Indices {
   strew_index_mode mode;
 
   int64_t low(int axis) const { return mode == STREW_INDEX_WRAP ? -extents[axis] : 0; }
+  Tensor along(int axis) const;
+  // A job with no cells, that only reads one axis as the kIndex of `nest`.
+  Indexing follow(int axis, const Nest& nest) const;
   // `position` is in the row-major order of `tensor`.
   strew_status fail_at(const Call& call, int64_t position, int64_t value) const;
 };
@@ -89,8 +107,10 @@ struct ScatterNd {
   int64_t origin, cells, cell_stride;
   bool has_gaps;
 
+  // The indices without their last dim.
+  Tensor positions() const;
   void map_cells();
-  // `linear` has the shape of the indices without their last dim.
+  // `linear` has the shape of positions().
   Scatter lower(const Tensor& linear, strew_index_mode mode) const;
 };
 

@@ -40,6 +40,11 @@ int64_t Nest::size() const {
   return size;
 }
 
+int Nest::longest_from(int first) const {
+  const auto shorter = [](const Loop& a, const Loop& b) { return a.extent < b.extent; };
+  return static_cast<int>(std::max_element(loops + first, loops + rank, shorter) - loops);
+}
+
 void Nest::remove(int loop) {
   for (--rank; loop < rank; ++loop) loops[loop] = loops[loop + 1];
 }

@@ -9,7 +9,7 @@
 namespace strew {
 
 constexpr int kMaxOperands = 4;
-constexpr int kMaxLoops = STREW_MAX_RANK + 3;
+constexpr int kMaxLoops = STREW_MAX_RANK + 5;
 
 // Halide's extents and strides are 32-bit.
 constexpr int64_t kMaxKernelExtent = int64_t{1} << 30;
@@ -32,6 +32,7 @@ struct Nest {
   Nest& operator=(const Nest& other);
 
   int64_t size() const;
+  int longest_from(int first) const;
   void add(const Loop& loop) { loops[rank++] = loop; }
   void remove(int loop);
   // Moves a loop inwards, keeping the order of the rest.

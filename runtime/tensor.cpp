@@ -30,12 +30,18 @@ bool reachable(const Axis* axes, int count, int64_t distance, bool moved, int64_
 
 }  // namespace
 
+char* Tensor::at(int64_t position) const {
+  char* element = data;
+  for (int i = rank - 1; i >= 0; position /= extent[i--]) element += position % extent[i] * stride[i];
+  return element;
+}
+
 bool Tensor::overlaps(const Tensor& other) const {
-  const auto at = [](const Tensor& tensor, int64_t offset) {
+  const auto byte = [](const Tensor& tensor, int64_t offset) {
     return reinterpret_cast<uintptr_t>(tensor.data) + offset;
   };
-  return size > 0 && other.size > 0 && at(*this, low) < at(other, other.high) &&
-         at(other, other.low) < at(*this, high);
+  return size > 0 && other.size > 0 && byte(*this, low) < byte(other, other.high) &&
+         byte(other, other.low) < byte(*this, high);
 }
 
 bool Tensor::same_view(const Tensor& other) const {
@@ -112,7 +118,9 @@ strew_status read_tensor(const char* op, const char* name, const DLTensor* given
                 name, Text(given->dtype).c_str());
   }
   tensor.width = static_cast<int>(bits / 8);
+  const int alignment = std::max(1, given->dtype.bits / (given->dtype.code == kDLComplex ? 16 : 8));
   tensor.unit = std::min(tensor.width, 8);
+  tensor.alignment = alignment;
   const uintptr_t address = reinterpret_cast<uintptr_t>(given->data) + given->byte_offset;
   tensor.data = std::bit_cast<char*>(address);
   tensor.low = 0;
@@ -139,8 +147,6 @@ strew_status read_tensor(const char* op, const char* name, const DLTensor* given
     return fail(op, STREW_INVALID_ARGUMENT, "%s has %lld elements, but its data is NULL", name,
                 lld(tensor.size));
   }
-  const bool is_complex = given->dtype.code == kDLComplex;
-  const int alignment = std::max(1, given->dtype.bits / (is_complex ? 16 : 8));
   if ((address & (alignment - 1)) != 0) {
     return fail(op, STREW_INVALID_ARGUMENT, "%s starts at %p, which is not aligned to %d bytes as %s needs",
                 name, static_cast<void*>(tensor.data), alignment, Text(given->dtype).c_str());

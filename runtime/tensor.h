@@ -33,11 +33,14 @@ struct Tensor : Shape {
   int64_t low, high;               // the bytes that it spans, from `data`
   DLDataType dtype;
   DLDevice device;
-  int width;
+  int width, alignment;
 
-  // Kernels move at most 8 bytes at once, so a wider element is a short innermost dim of these.
+  // What a kernel moves at once: at most 8 bytes, and on a GPU no more than the alignment. A wider element is
+  // a short innermost loop of these.
   int unit;
 
+  // The element at a row-major position.
+  char* at(int64_t position) const;
   bool overlaps(const Tensor& other) const;
   bool same_view(const Tensor& other) const;
 

@@ -32,7 +32,7 @@ void schedule_transposed(BroadcastPipeline& p, const Tuning& tuning) {
 
 }  // namespace
 
-void schedule_cpu(BroadcastPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   if (p.transposed) return schedule_transposed(p, tuning);
   const OutputImageParam out = p.out.output_buffer();
   const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
@@ -59,7 +59,7 @@ void schedule_cpu(BroadcastPipeline& p, const Tuning& tuning) {
   p.out.specialize(out.width() >= 4).unroll(x, 4, TailStrategy::ShiftInwards).never_partition_all();
 }
 
-void schedule_cpu(WherePipeline& p, const Tuning& tuning) {
+void schedule_pipeline(WherePipeline& p, const Tuning& tuning) {
   const Expr width = p.out.output_buffer().width();
   const int lanes = tuning.vector_lanes(p.out.type()) * tuning["unroll"];
   for (const int true_stride : {1, 0}) {
@@ -73,21 +73,21 @@ void schedule_cpu(WherePipeline& p, const Tuning& tuning) {
   }
 }
 
-void schedule_cpu(PadPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(PadPipeline& p, const Tuning& tuning) {
   const std::vector<int> bands = tuning.band_lanes(p.out.type());
   p.inside.compute_root().store_in(Halide::MemoryType::Stack).bound_storage(x, kMaxPaddedRow + 16);
   p.inside.vectorize(x, 16, TailStrategy::RoundUp);
   vectorize_rows(p.out, p.out.output_buffer().width(), bands);
 }
 
-void schedule_cpu(ConversionPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning) {
   const Expr width = p.out.output_buffer().width();
   const std::vector<int> lanes{tuning.vector_lanes(Halide::Float(32))};
   if (p.option.defined()) vectorize_rows(p.out.specialize(p.option), width, lanes);
   vectorize_rows(p.out, width, lanes);
 }
 
-void schedule_cpu(ReductionPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(ReductionPipeline& p, const Tuning& tuning) {
   const RVar outer("outer"), inner("inner");
   const int lanes = tuning["vector_bytes"] / std::min(p.input_bytes, 4);
   p.total.compute_root();
@@ -96,7 +96,7 @@ void schedule_cpu(ReductionPipeline& p, const Tuning& tuning) {
   p.total.update().atomic().vectorize(inner);
 }
 
-void schedule_cpu(LaneReductionPipeline& p, const Tuning& /*tuning*/) {
+void schedule_pipeline(LaneReductionPipeline& p, const Tuning& /*tuning*/) {
   p.in_lane.compute_root().bound(lane, 0, p.lanes).vectorize(lane).update().vectorize(lane);
 }
 

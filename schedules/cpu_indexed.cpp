@@ -7,7 +7,7 @@ using Halide::TailStrategy;
 
 // Indexed elements move one at a time, so the gain is in the addressing: the two common layouts are unrolled
 // with their strides known.
-void schedule_cpu(ElementsPipeline& p, const Tuning& /*tuning*/) {
+void schedule_pipeline(ElementsPipeline& p, const Tuning& /*tuning*/) {
   const Expr dense = p.index.dim(0).stride() == 1 && p.streamed.dim(0).stride() == 1;
   const Expr along_inner_dim = p.indexed.dim(0).stride() == 1 && p.indexed.dim(1).stride() == 0;
   const Expr along_outer_dim = p.indexed.dim(1).stride() == 1;
@@ -18,14 +18,14 @@ void schedule_cpu(ElementsPipeline& p, const Tuning& /*tuning*/) {
   p.out.update(1).unscheduled();
 }
 
-void schedule_cpu(RowsPipeline& p, const Tuning& /*tuning*/) {
+void schedule_pipeline(RowsPipeline& p, const Tuning& /*tuning*/) {
   for (int i = 0; i < std::ssize(p.bands); ++i) {
     p.out.update(i).allow_race_conditions().vectorize(p.bands[i].domain.x).never_partition_all();
   }
 }
 
 // The runtime's tiles have room for a whole number of vectors.
-void schedule_cpu(LinearizePipeline& p, const Tuning& tuning) {
+void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning) {
   const int lanes = tuning.vector_lanes(Halide::Int(32));
   for (Func out : {p.index, p.hit}) {
     out.specialize(out.output_buffer().width() >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards);
@@ -34,11 +34,11 @@ void schedule_cpu(LinearizePipeline& p, const Tuning& tuning) {
   p.sum.update().vectorize(x);
 }
 
-void schedule_cpu(GroupingPipeline& p, const Tuning& /*tuning*/) {
+void schedule_pipeline(GroupingPipeline& p, const Tuning& /*tuning*/) {
   for (int i = 0; i < p.groups.num_update_definitions(); ++i) p.groups.update(i).unscheduled();
 }
 
-void schedule_cpu(GroupedPipeline& p, const Tuning& /*tuning*/) {
+void schedule_pipeline(GroupedPipeline& p, const Tuning& /*tuning*/) {
   p.out.update().allow_race_conditions().vectorize(p.domain.x).never_partition_all();
   p.total.compute_at(p.out, p.domain.z).store_in(MemoryType::Stack).vectorize(lane).never_partition_all();
   p.total.bound_storage(p.vector, kMaxGroupedRow / kMinGroupedRow).bound(lane, 0, kMinGroupedRow);

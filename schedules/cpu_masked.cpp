@@ -38,7 +38,7 @@ void schedule_bytes(const LaneSteps& bytes, int lanes, const Tuning& tuning,
 void schedule_scan(const PrefixScan& scan, const Tuning& tuning, const LoopLevel& level = LoopLevel::root()) {
   const int lanes = scan.tiling.lanes;
   schedule_bytes(scan.falses, lanes, tuning, level);
-  Func before = scan.before;
+  Func before = scan.groups.before;
   for_whole_tile(before, level, kMaxTile / lanes + 1);
   before.update(0).unscheduled();
   before.update(1).unroll(before.rvars(1)[0], std::min(4, kTileStep / lanes));
@@ -62,12 +62,12 @@ void schedule_data(Func out, const RDom& r, const LaneSteps& moves, bool contigu
 
 }  // namespace
 
-void schedule_cpu(MaskedScatterPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(MaskedScatterPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
   schedule_data(p.out, p.domain, p.gathered, true, tuning);
 }
 
-void schedule_cpu(MaskedScatterArrayPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning) {
   const RVar task("task"), in_task("in_task");
   const int tiles_per_task = 1024;
   p.starts.compute_root().update().unscheduled();
@@ -80,7 +80,7 @@ void schedule_cpu(MaskedScatterArrayPipeline& p, const Tuning& tuning) {
   schedule_scan(p.tiles.scan, tuning, {p.tiles.out, in_task});
 }
 
-void schedule_cpu(MaskedSelectPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
   if (tuning.movement() == Movement::direct) {
     p.out.update().unroll(p.domain.x);
@@ -90,7 +90,7 @@ void schedule_cpu(MaskedSelectPipeline& p, const Tuning& tuning) {
   schedule_data(p.out, p.domain, p.compaction.packed, false, tuning);
 }
 
-void schedule_cpu(MaskScanPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(MaskScanPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
   schedule_data(p.out, p.domain, {}, false, tuning);
 }

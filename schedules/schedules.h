@@ -34,10 +34,10 @@ struct MaskScanPipeline {
   Func out;
   RDom domain;
 };
-void schedule_cpu(MaskedScatterPipeline& p, const Tuning& tuning);
-void schedule_cpu(MaskedScatterArrayPipeline& p, const Tuning& tuning);
-void schedule_cpu(MaskedSelectPipeline& p, const Tuning& tuning);
-void schedule_cpu(MaskScanPipeline& p, const Tuning& tuning);
+void schedule_pipeline(MaskedScatterPipeline& p, const Tuning& tuning);
+void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning);
+void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning);
+void schedule_pipeline(MaskScanPipeline& p, const Tuning& tuning);
 
 struct BroadcastPipeline {
   ImageParam self;
@@ -64,12 +64,12 @@ struct LaneReductionPipeline {
   Func in_lane;
   int lanes;
 };
-void schedule_cpu(BroadcastPipeline& p, const Tuning& tuning);
-void schedule_cpu(WherePipeline& p, const Tuning& tuning);
-void schedule_cpu(PadPipeline& p, const Tuning& tuning);
-void schedule_cpu(ConversionPipeline& p, const Tuning& tuning);
-void schedule_cpu(ReductionPipeline& p, const Tuning& tuning);
-void schedule_cpu(LaneReductionPipeline& p, const Tuning& tuning);
+void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning);
+void schedule_pipeline(WherePipeline& p, const Tuning& tuning);
+void schedule_pipeline(PadPipeline& p, const Tuning& tuning);
+void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning);
+void schedule_pipeline(ReductionPipeline& p, const Tuning& tuning);
+void schedule_pipeline(LaneReductionPipeline& p, const Tuning& tuning);
 
 struct ElementsPipeline {
   Func out;
@@ -96,10 +96,10 @@ struct GroupedPipeline {
   Func out;
   RDom domain;
 };
-void schedule_cpu(ElementsPipeline& p, const Tuning& tuning);
-void schedule_cpu(RowsPipeline& p, const Tuning& tuning);
-void schedule_cpu(LinearizePipeline& p, const Tuning& tuning);
-void schedule_cpu(GroupingPipeline& p, const Tuning& tuning);
-void schedule_cpu(GroupedPipeline& p, const Tuning& tuning);
+void schedule_pipeline(ElementsPipeline& p, const Tuning& tuning);
+void schedule_pipeline(RowsPipeline& p, const Tuning& tuning);
+void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning);
+void schedule_pipeline(GroupingPipeline& p, const Tuning& tuning);
+void schedule_pipeline(GroupedPipeline& p, const Tuning& tuning);
 
 }  // namespace strew

@@ -72,6 +72,19 @@ typedef void (*strew_release)(void* user, void* memory);
 STREW_API strew_status strew_context_set_allocator(strew_context* context, strew_allocate allocate,
                                                    strew_release release, void* user);
 
+/* The CUstream that CUDA calls queue their work on. The default is NULL, the default stream. */
+STREW_API strew_status strew_context_set_cuda_stream(strew_context* context, void* stream);
+
+/* Takes device scratch from the app. It is released while its work may still be queued, so the allocator must
+ * reuse it only in stream order. A NULL `allocate` restores strew's own pool. */
+STREW_API strew_status strew_context_set_cuda_allocator(strew_context* context, strew_allocate allocate,
+                                                        strew_release release, void* user);
+
+/* With a word of device memory set, CUDA calls never wait, and can be captured in a graph. A failure that
+ * only the data reveals is written to the word as a strew_status, and the call returns STREW_OK. strew never
+ * clears the word. NULL restores calls that wait for their status. */
+STREW_API strew_status strew_context_set_cuda_status(strew_context* context, int32_t* device_word);
+
 /* ---- Masked ops ---- Masks are bool or u8, and any non-zero byte is true. */
 
 /* The k-th true position of `mask` takes the k-th element of `source`, both in row-major order, and the

@@ -45,13 +45,6 @@ class Blocks {
   int windows_ = 1;
 };
 
-// A block's cells as a nest in memory order, over these operands.
-enum : int { kOutCells, kSelfCells };
-Nest cells_of(const Indexing& block);
-
-// Points kCells at a dense array that lies like cells_of(block).
-Indexing with_dense_cells(const Indexing& block, void* memory, int width);
-
 // Whether to copy each block to a dense array first. Along an outer dim the cells of a column are a pitch
 // apart, so they crowd into a few cache sets and take a TLB entry each.
 bool wants_staging(const Indexing& job);

@@ -1,7 +1,6 @@
 // Rows are padded by the masked-load kernel. The outer dims' borders, and rows that the kernel cannot take,
 // are fills and copies.
 #include <cstdlib>
-#include <utility>
 
 #include "runtime/backend.h"
 #include "runtime/cpu/copy.h"
@@ -11,54 +10,12 @@
 namespace strew::cpu {
 namespace {
 
-// A nest over `out` (kTo) and `self` (kFrom), in which `self` takes `inside` steps of each loop after
-// `before`. kFrom points at the first element of `self`.
-struct Frame {
-  Nest nest;
-  int64_t before[kMaxLoops], inside[kMaxLoops];
-};
+static_assert(int{Frame::kOut} == kTo && int{Frame::kSelf} == kFrom);
 
 struct Job {
   const Tensor &self, &value;
   int width;
 };
-
-// Sorted for `out`, with each unpadded loop merged into the one outside it where the strides allow.
-Frame make_frame(const Padding& padding) {
-  const Tensor &self = padding.self, &out = padding.out;
-  Frame frame;
-  Nest& nest = frame.nest;
-  nest.data[kTo] = out.data;
-  nest.data[kFrom] = self.data;
-  // The spare operands carry each loop's pad through the sort.
-  constexpr int kBefore = 2, kInside = 3;
-  if (out.width > out.unit) nest.add({2, {out.unit, out.unit, 0, 2}});
-  for (int dim = out.rank - 1; dim >= 0; --dim) {
-    if (out.extent[dim] == 1) continue;
-    nest.add({out.extent[dim], {out.stride[dim], self.stride[dim], padding.before[dim], self.extent[dim]}});
-    int to = nest.rank - 1;
-    while (to > 0 && std::abs(nest.loops[to - 1].stride[kTo]) > std::abs(out.stride[dim])) --to;
-    nest.move_in(nest.rank - 1, to);
-  }
-  for (int i = 0; i < nest.rank; ++i) {
-    Loop& loop = nest.loops[i];
-    frame.before[i] = std::exchange(loop.stride[kBefore], 0);
-    frame.inside[i] = std::exchange(loop.stride[kInside], 0);
-    if (i == 0) continue;
-    Loop& inner = nest.loops[i - 1];
-    // A 16-byte value is no single element, so its parts keep a loop of their own.
-    const bool splits_value = i == 1 && out.width > out.unit;
-    if (frame.inside[i - 1] == inner.extent && !splits_value &&
-        loop.stride[kTo] == inner.stride[kTo] * inner.extent &&
-        (frame.inside[i] == 1 || loop.stride[kFrom] == inner.stride[kFrom] * inner.extent)) {
-      frame.before[i - 1] = frame.before[i] * inner.extent;
-      frame.inside[i - 1] = frame.inside[i] * inner.extent;
-      inner.extent *= loop.extent;
-      nest.remove(i--);
-    }
-  }
-  return frame;
-}
 
 void fill_part(const Job& job, Nest part, int loop, int64_t first, int64_t count) {
   if (count == 0) return;
@@ -126,19 +83,6 @@ void pad_frame(const Job& job, Frame& frame) {
   for (Pieces piece(nest, limits); piece; ++piece) pad_rows(job, *piece, before, inside);
 }
 
-// Narrows the outermost loop to [first, end) of `out`.
-void narrow_frame(Frame& frame, int64_t first, int64_t end) {
-  const int last = frame.nest.rank - 1;
-  Loop& loop = frame.nest.loops[last];
-  const int64_t from = std::clamp(frame.before[last], first, end);
-  const int64_t to = std::clamp(frame.before[last] + frame.inside[last], first, end);
-  frame.nest.data[kTo] += first * loop.stride[kTo];
-  if (to > from) frame.nest.data[kFrom] += (from - frame.before[last]) * loop.stride[kFrom];
-  loop.extent = end - first;
-  frame.before[last] = from - first;
-  frame.inside[last] = to - from;
-}
-
 }  // namespace
 
 strew_status constant_pad(Call& call, const Padding& padding) {
@@ -146,7 +90,7 @@ strew_status constant_pad(Call& call, const Padding& padding) {
   if (self.size == 0) return broadcast(call, padding.value, out);
   if (self.size == out.size) return broadcast(call, self, out);
   const Job job{self, padding.value, out.unit};
-  const Frame frame = make_frame(padding);
+  const Frame frame(padding);
 
   // Slabs that fit the cache keep each border's lines there until the inside is written.
   const int64_t extent = frame.nest.loops[frame.nest.rank - 1].extent;
@@ -159,7 +103,7 @@ strew_status constant_pad(Call& call, const Padding& padding) {
     const int64_t end = team.start(task + 1, extent);
     for (int64_t first = team.start(task, extent); first < end; first += slab) {
       Frame part = frame;
-      narrow_frame(part, first, std::min(first + slab, end));
+      part.narrow(part.nest.rank - 1, first, std::min(slab, end - first));
       pad_frame(job, part);
     }
   });

@@ -71,9 +71,7 @@ void copy(Nest nest, int width) {
   if (densest > 1) nest.move_in(densest, 1);
   // Tiny inner loops would leave each call too little to do.
   if (nest.rank > 3 && nest.loops[0].extent * nest.loops[1].extent * nest.loops[2].extent < 256) {
-    const auto shorter = [](const Loop& a, const Loop& b) { return a.extent < b.extent; };
-    nest.move_in(
-        static_cast<int>(std::max_element(nest.loops + 2, nest.loops + nest.rank, shorter) - nest.loops), 2);
+    nest.move_in(nest.longest_from(2), 2);
   }
   nest.pad_to(3);
   Loop &x = nest.loops[0], &y = nest.loops[1];

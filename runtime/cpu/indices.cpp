@@ -39,12 +39,6 @@ bool all_valid(const Call& call, const Tensor& tensor, int64_t low, int64_t high
   return valid;
 }
 
-Tensor axis_of(const Indices& indices, int axis) {
-  Tensor tensor = *indices.tensor;
-  if (indices.axes > 1) tensor.narrow(tensor.rank - 1, axis, 1);
-  return tensor;
-}
-
 // The row-major position of an axis's first bad index, or its size.
 int64_t first_bad_position(const Tensor& tensor, int64_t low, int64_t high) {
   Tensor distinct = tensor;
@@ -67,14 +61,11 @@ strew_status check_indices(const Call& call, const Indices& indices) {
   int64_t first = tensor.size;
   for (int axis = 0; axis < indices.axes; ++axis) {
     const int64_t position =
-        first_bad_position(axis_of(indices, axis), indices.low(axis), indices.extents[axis]);
+        first_bad_position(indices.along(axis), indices.low(axis), indices.extents[axis]);
     first = std::min(first, position * indices.axes + axis);
   }
   if (first == tensor.size) return STREW_OK;
-  const char* at = Stream(tensor).at(first);
-  return indices.fail_at(
-      call, first,
-      tensor.width == 4 ? *reinterpret_cast<const int32_t*>(at) : *reinterpret_cast<const int64_t*>(at));
+  return indices.fail_at(call, first, read_index(tensor.at(first), tensor.width));
 }
 
 void collapse_constant_rows(const Call& call, Indexing& job) {

@@ -86,8 +86,7 @@ strew_status scatter(Call& call, Scatter& job) {
 strew_status scatter_nd(Call& call, ScatterNd& job) {
   const Indices& indices = job.indices;
   if (job.out->size == 0) return check_indices(call, indices);
-  Tensor linear = *indices.tensor;
-  --linear.rank;
+  Tensor linear = job.positions();
   if (indices.axes == 1) {
     Scatter lowered = job.lower(linear, indices.mode);
     return scatter(call, lowered);
@@ -103,7 +102,6 @@ strew_status scatter_nd(Call& call, ScatterNd& job) {
     std::fill_n(memory.data(), 8, 0);
     linear.data = memory.data();
   } else {
-    linear.measure();
     STREW_TRY(memory.reserve(call, linear.size * 8));
     linear.make_dense(memory.data());
     if (!linearize(call, job, reinterpret_cast<int64_t*>(linear.data), linear.size))

@@ -34,9 +34,7 @@ bool spreads_over(const Indexing& job, int windows) {
   const Stream index(job.nest, kIndex, job.index_width);
   int hits[kMaxTasks] = {};
   for (int i = 0; i < kSamples; ++i) {
-    const char* at = index.at(index.size() / kSamples * i);
-    const int64_t cell =
-        job.index_width == 4 ? *reinterpret_cast<const int32_t*>(at) : *reinterpret_cast<const int64_t*>(at);
+    const int64_t cell = read_index(index.at(index.size() / kSamples * i), job.index_width);
     if (cell < -job.cells || cell >= job.cells) continue;
     if (++hits[(cell < 0 ? cell + job.cells : cell) / ceil_div(job.cells, windows)] > kSamples * 3 / 4)
       return false;

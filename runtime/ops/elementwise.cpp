@@ -59,7 +59,7 @@ strew_status strew_where(strew_context* context, const DLTensor* given_mask, con
   STREW_TRY(call.isolate(mask, out));
   STREW_TRY(call.isolate(if_true, out, true));
   STREW_TRY(call.isolate(if_false, out, true));
-  return cpu::where(call, mask, if_true, if_false, out);
+  return STREW_RUN(where, call, mask, if_true, if_false, out);
 }
 
 strew_status strew_broadcast(strew_context* context, const DLTensor* given_self, DLTensor* given_out) {
@@ -74,7 +74,7 @@ strew_status strew_broadcast(strew_context* context, const DLTensor* given_self,
                 out.text().c_str());
   }
   STREW_TRY(call.isolate(self, out, true));
-  return cpu::broadcast(call, self, out);
+  return STREW_RUN(broadcast, call, self, out);
 }
 
 strew_status strew_constant_pad(strew_context* context, const DLTensor* given_self, const int64_t* pads,
@@ -101,7 +101,7 @@ strew_status strew_constant_pad(strew_context* context, const DLTensor* given_se
   }
   STREW_TRY(call.isolate(self, out, self.size == out.size));
   STREW_TRY(call.isolate(value, out));
-  return cpu::constant_pad(call, padding);
+  return STREW_RUN(constant_pad, call, padding);
 }
 
 strew_status strew_broadcast_shape(const DLTensor* const* tensors, int32_t count,

@@ -129,7 +129,7 @@ strew_status strew_scatter(strew_context* context, const DLTensor* given_self, i
   if (src.rank > 0 && index.size > 0) STREW_TRY(check_index_within(call, index, src, -1));
   out.ensure_rank();
   STREW_TRY(isolate_scatter(call, self, index, src, out));
-  if (index.size == 0) return cpu::broadcast(call, self, out);
+  if (index.size == 0) return STREW_RUN(broadcast, call, self, out);
 
   index_along(dim, index, src, out, self, mode, job.indexing);
   job.indices = {&index, &self.extent[dim], 1, mode};
@@ -139,7 +139,7 @@ strew_status strew_scatter(strew_context* context, const DLTensor* given_self, i
   for (int i = 0; i < self.rank; ++i) job.covers_self &= i == dim || index.extent[i] == self.extent[i];
   job.has_gaps = false;
   job.checked = mode == STREW_INDEX_SKIP;
-  return cpu::scatter(call, job);
+  return STREW_RUN(scatter, call, job);
 }
 
 strew_status strew_scatter_nd(strew_context* context, const DLTensor* given_self,
@@ -173,14 +173,14 @@ strew_status strew_scatter_nd(strew_context* context, const DLTensor* given_self
                              : check_size(call.op(), "updates, broadcast,", wanted));
   STREW_TRY(isolate_scatter(call, self, indices, updates, out));
   if (std::find(wanted.extent, wanted.extent + leading, 0) != wanted.extent + leading) {
-    return cpu::broadcast(call, self, out);
+    return STREW_RUN(broadcast, call, self, out);
   }
 
   job.indices = {&indices, self.extent, axes, mode};
   job.self = &self;
   job.updates = &updates;
   job.out = &out;
-  return cpu::scatter_nd(call, job);
+  return STREW_RUN(scatter_nd, call, job);
 }
 
 strew_status strew_gather(strew_context* context, const DLTensor* given_self, int32_t dim,
@@ -205,5 +205,5 @@ strew_status strew_gather(strew_context* context, const DLTensor* given_self, in
   Gather job;
   index_along(dim, index, out, self, self, mode, job.indexing);
   job.indices = {&index, &self.extent[dim], 1, mode};
-  return cpu::gather(call, job);
+  return STREW_RUN(gather, call, job);
 }

@@ -44,7 +44,7 @@ strew_status strew_masked_scatter(strew_context* context, const DLTensor* given_
   STREW_TRY(call.isolate(self, out, true));
   STREW_TRY(call.isolate(mask, out));
   STREW_TRY(call.isolate(source, out));
-  return cpu::masked_scatter(call, self, mask, source, out);
+  return STREW_RUN(masked_scatter, call, self, mask, source, out);
 }
 
 strew_status strew_masked_select(strew_context* context, const DLTensor* given_self,
@@ -66,7 +66,7 @@ strew_status strew_masked_select(strew_context* context, const DLTensor* given_s
   call.lend(copy_of_self.bytes);
   STREW_TRY(call.isolate(self, out));
   STREW_TRY(call.isolate(mask, out));
-  return cpu::masked_select(call, shape, self, mask, out, count);
+  return STREW_RUN(masked_select, call, shape, self, mask, out, count);
 }
 
 strew_status strew_mask_scan(strew_context* context, const DLTensor* given_mask, DLTensor* given_out) {
@@ -82,5 +82,5 @@ strew_status strew_mask_scan(strew_context* context, const DLTensor* given_mask,
   }
   if (out.size == 0) return STREW_OK;
   STREW_TRY(call.isolate(mask, out));
-  return cpu::mask_scan(call, mask, out);
+  return STREW_RUN(mask_scan, call, mask, out);
 }
