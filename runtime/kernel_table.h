@@ -25,6 +25,7 @@ class KernelTable {
     Kernel kernel;
   };
 
+  constexpr KernelTable() = default;
   // A variant's entries come best tier first.
   constexpr KernelTable(std::initializer_list<Entry> entries) {
     for (const Entry* entry = entries.end(); entry != entries.begin();) {
