@@ -6,7 +6,8 @@ import numpy as np
 class _Array(Protocol):
     """A NumPy array or a torch tensor."""
 
-    def __dlpack__(self) -> Any: ...
+    # Not __dlpack__, which NumPy's stubs deny to bool arrays.
+    def __dlpack_device__(self) -> Any: ...
 
 _A = TypeVar("_A", bound=_Array)
 _Number: TypeAlias = complex | np.number[Any] | np.bool
