@@ -3,7 +3,15 @@
 set(STREW_ALL_OPS masked_scatter masked_select mask_scan where broadcast constant_pad scatter scatter_nd gather)
 set(STREW_ALL_DTYPES bool u8 i8 i16 i32 i64 f16 bf16 f32 f64)
 
+set(STREW_KERNELS_FOR "" CACHE STRING "Build only the generated kernels, for this target, with no cross compiler")
 set(STREW_TRIPLE "${Halide_CMAKE_TARGET}")
+if(STREW_KERNELS_FOR)
+  set(STREW_TRIPLE "${STREW_KERNELS_FOR}")
+elseif(STREW_TRIPLE MATCHES ";")
+  message(FATAL_ERROR "strew builds for one architecture at a time: give CMAKE_OSX_ARCHITECTURES one value")
+elseif(CMAKE_OSX_SYSROOT MATCHES "[Ss]imulator")
+  string(APPEND STREW_TRIPLE -simulator)
+endif()
 string(REGEX MATCH "^[a-z0-9]+-[0-9]+" STREW_ARCH "${STREW_TRIPLE}")
 
 # Each architecture's instruction sets, best first, and their Halide features.
@@ -13,7 +21,8 @@ set(STREW_FEATURES_avx512 ${STREW_FEATURES_avx2} avx512 avx512_skylake)
 set(STREW_ISAS_arm-64 neon)
 set(STREW_ALL_ISAS ${STREW_ISAS_${STREW_ARCH}})
 if(NOT STREW_ALL_ISAS)
-  message(FATAL_ERROR "strew builds for x86-64 and arm-64, not for ${STREW_TRIPLE}")
+  message(FATAL_ERROR "strew builds for x86-64 and arm-64, not for ${STREW_TRIPLE}. "
+                      "In Gradle, set abiFilters to arm64-v8a and x86_64.")
 endif()
 
 # Declares a list option, and leaves its value in the order of STREW_ALL_<kind>.
@@ -46,7 +55,16 @@ if(STREW_TUNING)
 endif()
 
 option(STREW_CUDA "Also run on CUDA tensors (x86-64 Linux)" OFF)
+if(STREW_CUDA AND NOT STREW_TRIPLE STREQUAL "x86-64-linux")
+  message(FATAL_ERROR "STREW_CUDA needs x86-64-linux, but the target is ${STREW_TRIPLE}")
+endif()
 option(STREW_PYTHON "Build the Python module" OFF)
 option(STREW_EXECUTORCH "Build the ExecuTorch kernels" OFF)
 option(STREW_DEVELOPER "Build the tests, benchmarks and examples, with warnings as errors" OFF)
 set(STREW_WARNINGS -Wall -Wextra $<$<BOOL:${STREW_DEVELOPER}>:-Werror>)
+
+# All that the library needs from the system. Android and Apple keep threads in their C library.
+set(STREW_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS} m)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(PREPEND STREW_SYSTEM_LIBRARIES pthread)
+endif()

@@ -1,5 +1,14 @@
 # Runs the generators. Gives the parent STREW_KERNEL_TARGETS, STREW_KERNEL_OBJECTS and STREW_KERNEL_TABLES.
 
+# Android reserves x18, but Halide tells LLVM that the target is Linux. Its CMake helpers take no environment.
+if(STREW_TRIPLE STREQUAL "arm-64-android")
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+    message(FATAL_ERROR "Android builds need Ninja or Makefiles, not ${CMAKE_GENERATOR}")
+  endif()
+  set_property(DIRECTORY PROPERTY RULE_LAUNCH_CUSTOM
+               "\"${CMAKE_COMMAND}\" -E env HL_LLVM_ARGS=-reserve-regs-for-regalloc=X18")
+endif()
+
 # The internal kernels are single-threaded and allocate nothing, so they never call the Halide runtime.
 set(internal_features no_bounds_query large_buffers)
 add_halide_runtime(strew_halide_runtime TARGETS ${STREW_TRIPLE})

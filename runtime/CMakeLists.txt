@@ -34,14 +34,34 @@ foreach(kind IN ITEMS STATIC SHARED)
                                  ${STREW_KERNEL_OBJECTS})
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_include_directories(${library} SYSTEM INTERFACE "$<BUILD_INTERFACE:${STREW_DLPACK_INCLUDE_DIR}>")
-  target_link_libraries(${library} PRIVATE Threads::Threads)
+  target_link_libraries(${library} PRIVATE ${STREW_SYSTEM_LIBRARIES})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME strew LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 endforeach()
 set_target_properties(strew_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_options(strew_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
-                                         LINKER:--gc-sections)
-add_library(strew::strew ALIAS strew_static)
+if(APPLE)
+  file(CONFIGURE OUTPUT exports.txt CONTENT "_strew_*\n")
+  target_link_options(strew_shared PRIVATE "LINKER:-exported_symbols_list,${CMAKE_CURRENT_BINARY_DIR}/exports.txt"
+                                           LINKER:-dead_strip,-dead_strip_dylibs)
+else()
+  target_link_options(strew_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                                           LINKER:--gc-sections,--as-needed)
+endif()
+if(STREW_TRIPLE MATCHES android)
+  target_link_options(strew_shared PRIVATE LINKER:-z,max-page-size=16384)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_library(strew::strew ALIAS strew_static)
+else()
+  # CMake links a target made of C++ objects with the C++ compiler, which a parent in C has not enabled.
+  add_library(strew_archive INTERFACE)
+  target_link_libraries(strew_archive INTERFACE $<COMPILE_ONLY:strew_static> $<TARGET_FILE:strew_static>
+                                                ${STREW_SYSTEM_LIBRARIES})
+  add_dependencies(strew_archive strew_static)
+  add_library(strew::strew ALIAS strew_archive)
+  set_target_properties(strew_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 add_library(strew::shared ALIAS strew_shared)
 add_subdirectory(gpu)

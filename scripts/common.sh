@@ -30,3 +30,57 @@ need_packages() {
 
 # What the dev preset needs.
 need_developer_packages() { need_packages libgtest-dev libbenchmark-dev nlohmann-json3-dev libcli11-dev; }
+
+die() {
+  echo "$*" >&2
+  exit 1
+}
+
+targets=(x86-64-linux x86-64-linux-cuda arm-64-linux arm-64-android x86-64-android arm-64-ios arm-64-ios-simulator
+  arm-64-osx)
+
+# Reads "TARGET DIR [-DOPTION=VALUE...]" into `target`, `destination` and `options`, and names `build` after them.
+read_target_arguments() {
+  local command=$1
+  shift
+  (($# >= 2)) && [[ -n $2 && $2 != -* ]] || die "usage: ./dev $command TARGET DIR [-DOPTION=VALUE...]"
+  target=$1 destination=$2 options=("${@:3}")
+  [[ $target != *' '* && " ${targets[*]} " == *" $target "* ]] ||
+    die "TARGET is \"$target\", but must be one of: ${targets[*]}"
+  [[ $destination == /* ]] || destination=${STREW_CALLER_DIR:-$PWD}/$destination
+  mkdir -p "$destination"
+  build=build/$command/$target
+}
+
+# Makes every build share one generator, which is built here unless STREW_PREBUILT_GENERATOR names one.
+use_generator() {
+  [[ -z ${STREW_PREBUILT_GENERATOR:-} ]] || return 0
+  command -v "${CXX:-c++}" >/dev/null || need_packages g++
+  cmake --preset release --log-level=WARNING
+  cmake --build --preset release --target strew_generator
+  export STREW_PREBUILT_GENERATOR=$PWD/build/release/generators/strew_generator
+}
+
+# Configures `build` from a preset with `options`, forgetting those of an earlier run, then builds and installs it.
+build_and_install() {
+  use_generator
+  cmake -U 'STREW_*' --preset "$1" -B "$build" --log-level=WARNING \
+    "-DSTREW_PREBUILT_GENERATOR=$STREW_PREBUILT_GENERATOR" "${@:2}" ${options[@]+"${options[@]}"}
+  cmake --build "$build"
+  cmake --install "$build" --prefix "$destination" >/dev/null
+  echo "Wrote $destination"
+}
+
+step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS"; }
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || die "$(tail -n 60 <<<"$output")"$'\n'"Failed: $*"
+}
+
+# Sets `scratch` to a folder outside the checkout, which is removed on exit.
+make_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
