@@ -1,12 +1,13 @@
 if(NOT TARGET strew_test_support)
   add_subdirectory(support)
 endif()
-add_subdirectory(link)
 
 if(NOT TARGET GTest::gtest_main)
   find_package(GTest REQUIRED)
 endif()
 find_package(Threads REQUIRED)
+add_subdirectory(codegen)
+add_subdirectory(link)
 
 # The tests that any device must pass. An executable adds a definition of strew::test::device().
 add_library(strew_conformance OBJECT
@@ -23,6 +24,9 @@ add_executable(strew_tests
   cpu/threads_test.cpp)
 set_source_files_properties(cpu/huge_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(strew_tests PRIVATE strew_conformance Threads::Threads)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  target_sources(strew_tests PRIVATE link/qemu_mprotect.c)
+endif()
 
 foreach(isa IN LISTS STREW_ISAS)
   add_test(NAME conformance_${isa} COMMAND strew_tests --gtest_brief=1)

@@ -18,3 +18,19 @@ add_dependencies(strew_unload strew::shared)
 add_test(NAME unload_shared COMMAND strew_unload $<TARGET_FILE:strew::shared>)
 
 set_tests_properties(link_static unload_shared PROPERTIES TIMEOUT 120)
+
+strew_add_c_program(strew_beside_halide beside_halide.c)
+target_link_libraries(strew_beside_halide PRIVATE strew::strew strew_halide_runtime)
+add_test(NAME beside_halide COMMAND strew_beside_halide)
+
+if(STREW_OPS STREQUAL STREW_ALL_OPS AND STREW_DTYPES STREQUAL STREW_ALL_DTYPES)
+  get_property(stable_kernels TARGET strew_stable_kernels PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+  add_executable(strew_stable_kernel_tests stable_kernels.c)
+  target_link_libraries(strew_stable_kernel_tests PRIVATE ${stable_kernels})
+  add_test(NAME stable_kernels COMMAND strew_stable_kernel_tests)
+endif()
+
+# scripts/test_link.sh runs this against one reduced build after another.
+add_executable(strew_reduced_tests EXCLUDE_FROM_ALL reduced_test.cpp ../harness/cases.cpp ../harness/families.cpp)
+target_compile_options(strew_reduced_tests PRIVATE -O0)
+target_link_libraries(strew_reduced_tests PRIVATE strew_test_support GTest::gtest_main)

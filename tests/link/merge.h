@@ -13,3 +13,10 @@ typedef struct api {
 
 /* Returns 1 if the result is right. */
 int merges_on_threads(const api* strew);
+
+/* The same, through the copy that the program is linked with. */
+static inline int linked_strew_merges(void) {
+  const api strew = {strew_context_create, strew_context_set_threads, strew_context_destroy,
+                     strew_masked_scatter};
+  return merges_on_threads(&strew);
+}

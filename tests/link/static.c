@@ -23,7 +23,5 @@ int main(void) {
       return 1;
     }
   }
-  const api strew = {strew_context_create, strew_context_set_threads, strew_context_destroy,
-                     strew_masked_scatter};
-  return merges_on_threads(&strew) ? 0 : 1;
+  return linked_strew_merges() ? 0 : 1;
 }
