@@ -34,8 +34,19 @@ class Where : public Kernel<Where> {
   void generate() {
     start_at_zero(mask, if_true, if_false, out);
     allow_any_strides(if_true, if_false);
-    out(x) = select(broadcast(mask), broadcast(if_true), broadcast(if_false))(x);
-    apply_schedule(WherePipeline{if_true, if_false, out});
+    const Func selected = select(broadcast(mask), broadcast(if_true), broadcast(if_false));
+    const std::vector<Band> bands =
+        overlapping_bands(out, {tuned().vector_lanes(storage()) * tuned()["unroll"], 1});
+    leave_undefined(out, 1, storage());
+    for (const Band& band : bands) {
+      Expr value = selected(band.column());
+      for (const OutputImageParam& stream :
+           std::vector<OutputImageParam>{ImageParam(mask), ImageParam(if_true), ImageParam(if_false), out}) {
+        value = streaming(band, stream, tuned()["prefetch_bytes"], value);
+      }
+      out(band.column()) = value;
+    }
+    apply_schedule(WherePipeline{if_true, if_false, out, bands});
   }
 };
 

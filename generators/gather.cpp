@@ -26,8 +26,8 @@ class Gather : public Kernel<Derived> {
 
   Expr fetch(const Expr& at_index, const std::vector<Expr>& at) {
     const Cell cell = cell_at(at_index, self.width());
-    const Expr missed = branch(or_stop(miss != kStop, miss) == kSkip, out(at), cast(this->storage(), 0));
-    return branch(cell.hit, self(cell.coordinate, at[0], at[1], at[2]), missed);
+    const Expr missed = branch(on_miss(index, miss, miss) == kSkip, out(at), cast(this->storage(), 0));
+    return branch(usually(cell.hit), self(cell.coordinate, at[0], at[1], at[2]), missed);
   }
 };
 
@@ -36,10 +36,10 @@ class GatherElements : public Gather<GatherElements> {
   void generate() {
     declare_buffers();
     allow_any_strides(out);
-    const std::vector<Band> bands = row_bands(out, {tuned()["unroll"], 1}, false);
+    const std::vector<Band> bands = disjoint_bands(out, {tuned()["unroll"], 1});
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
-      out(at) = streaming(band, {index, out}, tuned()["prefetch_elements"], fetch(index(at), at));
+      out(at) = ahead_of_elements(band, index, out, self, tuned().element_prefetch(), fetch(index(at), at));
     }
     apply_schedule(ElementsPipeline{out, bands, index, out, self});
   }
@@ -50,15 +50,14 @@ class GatherRows : public Gather<GatherRows> {
   void generate() {
     declare_buffers();
     self.dim(1).set_stride(1);
-    const std::vector<Band> bands = row_bands(out, tuned().band_lanes(storage()), true);
+    const std::vector<Band> bands = overlapping_bands(out, halves(tuned().vector_lanes(storage())));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      const Expr later = index(0, min(r.z + tuned()["prefetch_rows"], out.height() - 1), r.w);
       const std::vector<Expr> at = band.coordinates();
       out(at) =
-          prefetching(address_of(self, {later, band.first_column, r.z, r.w}), fetch(index(0, r.z, r.w), at));
+          ahead_of_rows(band, index, out, self, tuned()["prefetch_bytes"], fetch(index(0, r.z, r.w), at));
     }
-    apply_schedule(RowsPipeline{out, bands});
+    apply_schedule(RowsPipeline{out, bands, are_far_rows(self)});
   }
 };
 

@@ -13,7 +13,6 @@
 namespace strew {
 
 constexpr int kGpuDims = 2 + kGpuLoops;
-using Halide::OutputImageParam;
 
 std::vector<Expr> at_offset(const Expr& offset);
 

@@ -17,14 +17,20 @@ class IndexCheck : public Kernel<IndexCheck> {
 
   void generate() {
     start_at_zero(index);
-    const RDom r(0, index.width(), "r");
-    const Expr bad =
-        cast<uint64_t>(index(r)) - cast<uint64_t>(low) >= cast<uint64_t>(high) - cast<uint64_t>(low);
-    Func first("first");
+    const std::vector<Band> bands = overlapping_bands(index, {tuned()["vector_bytes"] / 4, 1});
+    Func in_lane("in_lane"), first("first");
+    in_lane(lane) = index.width();
+    for (const Band& band : bands) {
+      const Expr given = streaming(band, index, tuned()["prefetch_bytes"], index(band.column()));
+      const Expr bad =
+          cast<uint64_t>(given) - cast<uint64_t>(low) >= cast<uint64_t>(high) - cast<uint64_t>(low);
+      in_lane(band.domain.x) = min(in_lane(band.domain.x), Halide::select(bad, band.column(), index.width()));
+    }
+    const RDom lanes(0, bands[0].lanes, "lanes");
     first() = index.width();
-    first() = min(first(), Halide::select(bad, r, index.width()));
+    first() = min(first(), in_lane(lanes));
     first_bad() = first();
-    apply_schedule(ReductionPipeline{first, r, storage().bytes()});
+    apply_schedule(ReductionPipeline{in_lane, bands, first, lanes});
   }
 };
 
@@ -38,16 +44,16 @@ class IndexVaries : public Kernel<IndexVaries> {
 
   void generate() {
     start_at_zero(index);
-    const int lanes = kMinComparedRow;
-    const RDom r(0, (index.width() + lanes - 1) / lanes, 0, index.height(), "r");
-    Func in_lane("in_lane");
+    const std::vector<Band> bands = overlapping_bands(index, {kMinComparedRow});
+    const RDom &r = bands[0].domain, lanes(0, kMinComparedRow, "lanes");
+    const Expr ahead = address_of(index, {bands[0].first_column, r.z}) + tuned()["prefetch_bytes"];
+    Func in_lane("in_lane"), any("any");
     in_lane(lane) = cast(storage(), 0);
-    in_lane(lane) =
-        in_lane(lane) | (index(min(r.x * lanes, index.width() - lanes) + lane, r.y) ^ index(0, r.y));
-    Expr all = in_lane(0);
-    for (int i = 1; i < lanes; ++i) all = all | in_lane(i);
-    differences() = all;
-    apply_schedule(LaneReductionPipeline{in_lane, lanes});
+    in_lane(r.x) = in_lane(r.x) | prefetching(ahead, index(bands[0].column(), r.z) ^ index(0, r.z));
+    any() = Expr(1) == 0;
+    any() = any() || in_lane(lanes) != 0;
+    differences() = cast(storage(), any());
+    apply_schedule(ReductionPipeline{in_lane, bands, any, lanes});
   }
 };
 

@@ -16,6 +16,13 @@ inline Expr branch(const Expr& condition, const Expr& if_true, const Expr& if_fa
   return Call::make(if_true.type(), Call::if_then_else, {condition, if_true, if_false}, Call::PureIntrinsic);
 }
 
+// `condition`, laid out as the path that does not jump. Halide's likely() only partitions loops.
+inline Expr usually(const Expr& condition) {
+  using Halide::Internal::Call;
+  return Call::make(Halide::Int(32), "llvm.expect.i32", {Halide::cast<int32_t>(condition), 1},
+                    Call::PureExtern) != 0;
+}
+
 // `value`, unless `condition` is false: then the kernel returns 1 at once. Halide's own require() would
 // format a message, for which it needs the Halide runtime.
 inline Expr or_stop(const Expr& condition, const Expr& value) {
@@ -36,6 +43,12 @@ inline Expr address_of(const Halide::OutputImageParam& buffer, const std::vector
   return Halide::reinterpret<uint64_t>(host) + cast<uint64_t>(offset * buffer.type().bytes());
 }
 
+// `value`, once `effect` has been evaluated.
+inline Expr after(const Expr& effect, const Expr& value) {
+  using Halide::Internal::Call;
+  return Call::make(value.type(), Call::return_second, {effect, value}, Call::PureIntrinsic);
+}
+
 // `value`, after prefetching the line at a scalar `address` when `wanted`. Func::prefetch cannot follow an
 // index, and its hint is non-temporal, which evicts data that the next op needs.
 inline Expr prefetching(const Expr& address, const Expr& value, const Expr& wanted = Expr(1) == 1) {
@@ -44,8 +57,7 @@ inline Expr prefetching(const Expr& address, const Expr& value, const Expr& want
   const Expr hint = Call::make(Halide::Int(32), "llvm.prefetch.p0",
                                {Halide::reinterpret(Halide::Handle(), address), read, all_levels, data_cache},
                                Call::Extern);
-  const Expr done = Call::make(Halide::Int(32), Call::return_second, {hint, 0}, Call::PureIntrinsic);
-  return Call::make(value.type(), Call::return_second, {branch(wanted, done, 0), value}, Call::PureIntrinsic);
+  return after(branch(wanted, after(hint, 0), 0), value);
 }
 
 }  // namespace strew

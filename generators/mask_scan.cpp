@@ -20,9 +20,11 @@ class MaskScan : public Kernel<MaskScan> {
 
     const RDom r = tiling.domain();
     const Expr group_start = cast(storage(), start) + cast(storage(), scan.start(r.y, r.z));
-    write_at(out, {tiling.position(r.x, r.y, r.z)}, group_start + scan.within(r.x, r.y, r.z));
+    const Func hints = Lookahead(tiling, tuned()["prefetch_bytes"]).along(mask).along(out).hints();
+    write_at(out, {tiling.position(r.x, r.y, r.z)},
+             after(hints(r.y, r.z), group_start + scan.within(r.x, r.y, r.z)));
     count() = scan.total(0);
-    apply_schedule(MaskScanPipeline{scan, out, r});
+    apply_schedule(MaskScanPipeline{scan, {out, r, hints}});
   }
 };
 
@@ -34,9 +36,17 @@ class MaskCount : public Kernel<MaskCount> {
 
   void generate() {
     start_at_zero(mask);
-    const TileCounts whole = count_tiles(broadcast(mask), mask.width());
-    count() = whole.counts(0);
-    apply_schedule(ReductionPipeline{whole.counts, whole.domain, 1});
+    const std::vector<Band> bands = disjoint_bands(mask, {tuned()["vector_bytes"], 1});
+    Func in_lane("in_lane"), total("total");
+    in_lane(lane) = cast<uint16_t>(0);
+    for (const Band& band : bands) {
+      in_lane(band.domain.x) +=
+          streaming(band, mask, tuned()["prefetch_bytes"], cast<uint16_t>(min(mask(band.column()), 1)));
+    }
+    const RDom lanes(0, bands[0].lanes, "lanes");
+    total() += cast<int32_t>(in_lane(lanes));
+    count() = total();
+    apply_schedule(ReductionPipeline{in_lane, bands, total, lanes});
   }
 };
 

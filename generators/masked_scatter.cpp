@@ -38,8 +38,11 @@ class MaskedScatter : public Kernel<Derived> {
     };
     const Stages stages = masked_scatter(tiling, self, mask, read, tile_start, this->tuned().movement());
     const RDom r = tiling.domain();
-    write_at(out, {tiling.position(r.x, r.y, r.z)}, stages.merged(r.x, r.y, r.z));
-    return {stages.scan, stages.gathered, out, r};
+    Lookahead ahead(tiling, this->tuned()["prefetch_bytes"]);
+    const Func hints =
+        ahead.along(mask).along(self).along(out).along(source, stages.scan.start(group, tile)).hints();
+    write_at(out, {tiling.position(r.x, r.y, r.z)}, after(hints(r.y, r.z), stages.merged(r.x, r.y, r.z)));
+    return {stages.scan, stages.gathered, {out, r, hints}};
   }
 };
 

@@ -24,16 +24,19 @@ class MaskedSelect : public Kernel<MaskedSelect> {
     // Unwanted lanes are written too, where the next true position overwrites them.
     const RDom r = tiling.domain();
     const auto slot = [](const Expr& at) { return unsafe_promise_clamped(at, 0, 1 << 30); };
+    Lookahead ahead(tiling, tuned()["prefetch_bytes"]);
+    const Func hints = ahead.along(mask).along(self).along(out, scan.start(group, tile)).hints();
     Compaction compaction;
     if (tuned().movement() == Movement::direct) {
       const Expr earlier = scan.start(r.y, r.z) + (scan.within(r.x, r.y, r.z) - min(flags(r.x, r.y, r.z), 1));
-      write_at(out, {slot(earlier)}, values(r.x, r.y, r.z));
+      write_at(out, {slot(earlier)}, after(hints(r.y, r.z), values(r.x, r.y, r.z)));
     } else {
       compaction = compact(values, flags, scan);
-      write_at(out, {slot(scan.start(r.y, r.z)) + r.x}, compaction.packed.result()(r.x, r.y, r.z));
+      write_at(out, {slot(scan.start(r.y, r.z)) + r.x},
+               after(hints(r.y, r.z), compaction.packed.result()(r.x, r.y, r.z)));
     }
     count() = scan.total(0);
-    apply_schedule(MaskedSelectPipeline{scan, compaction, out, r});
+    apply_schedule(MaskedSelectPipeline{scan, compaction, {out, r, hints}});
   }
 };
 

@@ -7,6 +7,11 @@
 namespace strew {
 namespace {
 
+// Only a plain write can be done twice.
+std::vector<Band> bands_for(Reduce reduce, const OutputImageParam& rows, int lanes) {
+  return reduce == Reduce::none ? overlapping_bands(rows, halves(lanes)) : disjoint_bands(rows, lanes);
+}
+
 template <class Derived>
 class Scatter : public Kernel<Derived> {
  public:
@@ -24,10 +29,11 @@ class Scatter : public Kernel<Derived> {
     out(Var("cell"), x, y, z) = Halide::undef(this->storage());
   }
 
-  void update(const Band& band, const Expr& at_index, const Expr& value) {
+  void update(const Band& band, const Expr& at_index, const Expr& hints, const Expr& value) {
     const Cell cell = cell_at(at_index, out.width());
     const std::vector<Expr> at = band.coordinates();
-    scatter_update(out, this->reduce, band.domain, branch(cell.hit, Expr(1), or_stop(miss != kStop, 0)) != 0,
+    scatter_update(out, this->reduce, band.domain,
+                   after(hints, branch(usually(cell.hit), Expr(1), on_miss(index, miss, 0))) != 0,
                    {cell.coordinate, at[0], at[1], at[2]}, value);
   }
 };
@@ -38,10 +44,11 @@ class ScatterElements : public Scatter<ScatterElements> {
   void generate() {
     declare_buffers();
     allow_any_strides(src);
-    const std::vector<Band> bands = row_bands(src, {tuned()["unroll"], 1}, false);
+    const std::vector<Band> bands = disjoint_bands(src, {tuned()["unroll"], 1});
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
-      update(band, index(at), streaming(band, {index, src}, tuned()["prefetch_elements"], src(at)));
+      update(band, index(at), ahead_of_elements(band, index, src, out, tuned().element_prefetch(), 0),
+             src(at));
     }
     apply_schedule(ElementsPipeline{out, bands, index, src, out});
   }
@@ -53,15 +60,14 @@ class ScatterRows : public Scatter<ScatterRows> {
   void generate() {
     declare_buffers();
     out.dim(1).set_stride(1);
-    const std::vector<Band> bands = row_bands(src, tuned().band_lanes(storage()), reduce == Reduce::none);
+    const std::vector<Band> bands = bands_for(reduce, src, tuned().vector_lanes(storage()));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      const Expr later = index(0, min(r.z + tuned()["prefetch_rows"], src.height() - 1), r.w);
-      const std::vector<Expr> at = band.coordinates();
-      update(band, index(0, r.z, r.w),
-             prefetching(address_of(out, {later, band.first_column, r.z, r.w}), src(at)));
+      const Expr value = src(band.coordinates());
+      update(band, index(0, r.z, r.w), 0,
+             ahead_of_rows(band, index, src, out, tuned()["prefetch_bytes"], value));
     }
-    apply_schedule(RowsPipeline{out, bands});
+    apply_schedule(RowsPipeline{out, bands, are_far_rows(out)});
   }
 };
 
@@ -79,14 +85,13 @@ class ScatterMatrix : public Kernel<ScatterMatrix> {
     out.dim(0).set_extent(src.width());
     index.dim(0).set_extent(src.height());
     out(x, y) = Halide::undef(storage());
-    const std::vector<Band> bands = row_bands(src, tuned().band_lanes(storage()), reduce == Reduce::none);
+    const std::vector<Band> bands = bands_for(reduce, src, tuned().vector_lanes(storage()));
     for (const Band& band : bands) {
-      const Expr column = unsafe_promise_clamped(band.coordinates()[0], 0, src.width() - 1),
-                 row = band.domain.z;
+      const Expr column = unsafe_promise_clamped(band.column(), 0, src.width() - 1), row = band.domain.z;
       const Cell cell = cell_at(index(row), out.height());
       scatter_update(out, reduce, band.domain, cell.hit, {column, cell.coordinate}, src(column, row));
     }
-    apply_schedule(RowsPipeline{out, bands});
+    apply_schedule(RowsPipeline{out, bands, Expr()});
   }
 };
 

@@ -34,7 +34,7 @@ Func broadcast(const ImageParam& operand, const Tiling& tiling) {
 }
 
 Expr PrefixScan::start(const Expr& group, const Expr& tile) const {
-  return tile_start(tile) + groups.before(group, tile);
+  return tile_start(tile) + (group * tiling.lanes + groups.before(group, tile));
 }
 
 Expr PrefixScan::within(const Expr& lane, const Expr& group, const Expr& tile) const {
@@ -80,10 +80,27 @@ PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start) 
              at(last) + Halide::select(lane >= shift, at(last, max(lane - shift, 0)), 0));
   }
 
-  Func trues("trues");
-  trues(group, tile) = tiling.lanes - cast<int32_t>(scan.falses.result()(tiling.lanes - 1, group, tile));
-  scan.groups = running_total(trues, tiling.groups, tiling.summing);
+  // Summing the false lanes, and not the lanes less those, keeps the serial chain to one addition a group.
+  Func lost("lost");
+  lost(group, tile) = -cast<int32_t>(scan.falses.result()(tiling.lanes - 1, group, tile));
+  scan.groups = running_total(lost, tiling.groups, tiling.summing);
   return scan;
+}
+
+Lookahead& Lookahead::along(const Halide::OutputImageParam& stream, const Expr& first) {
+  constexpr int kLine = 64;
+  const int bytes = tiling_.lanes * stream.type().bytes();
+  for (int offset = 0; offset < bytes && distance_ > 0; offset += kLine) {
+    zero_ = prefetching(address_of(stream, {first}) + (distance_ + offset), zero_,
+                        group % std::max(1, kLine / bytes) == 0);
+  }
+  return *this;
+}
+
+Func Lookahead::hints() const {
+  Func hints("hints");
+  hints(group, tile) = zero_;
+  return hints;
 }
 
 TileCounts count_tiles(const Func& flat_mask, const Expr& tile_size) {

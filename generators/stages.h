@@ -55,18 +55,39 @@ RunningTotal running_total(const Func& values, const Expr& groups, Summing summi
 struct PrefixScan {
   Tiling tiling;
   LaneSteps falses;     // (lane, group, tile): false lanes of the group up to and including this one
-  RunningTotal groups;  // of the groups' true positions
+  RunningTotal groups;  // of the groups' false lanes, negated
   Func tile_start;      // (tile): true positions before the tile
 
   // True positions before a group, those of the group up to and including a lane, and those of a tile.
   Expr start(const Expr& group, const Expr& tile) const;
   Expr within(const Expr& lane, const Expr& group, const Expr& tile) const;
   Expr is_true(const Expr& lane, const Expr& group, const Expr& tile) const;
-  Expr total(const Expr& tile) const { return groups.before(tiling.groups, tile); }
+  Expr total(const Expr& tile) const {
+    return tiling.groups * tiling.lanes + groups.before(tiling.groups, tile);
+  }
 };
 
 // With no `tile_start`, the count starts at zero.
 PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start = Func());
+
+// Prefetches what a tile's later groups will touch. Masked loads and loads from a data-dependent place do not
+// train the hardware's prefetcher.
+class Lookahead {
+ public:
+  Lookahead(const Tiling& tiling, int distance) : tiling_(tiling), distance_(distance) {}
+  // A stream that keeps pace with the positions, or one whose element for (group, tile) is `first`.
+  Lookahead& along(const Halide::OutputImageParam& stream) {
+    return along(stream, tiling_.position(0, group, tile));
+  }
+  Lookahead& along(const Halide::OutputImageParam& stream, const Expr& first);
+  // A Func over (group, tile) that is zero, and whose side effect is the prefetches.
+  Func hints() const;
+
+ private:
+  Tiling tiling_;
+  int distance_;
+  Expr zero_ = 0;
+};
 
 // The true positions of each tile.
 struct TileCounts {

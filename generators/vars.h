@@ -7,6 +7,7 @@ namespace strew {
 using Halide::Expr;
 using Halide::Func;
 using Halide::ImageParam;
+using Halide::OutputImageParam;
 using Halide::RDom;
 using Halide::RVar;
 using Halide::Var;

@@ -2,40 +2,153 @@
 
 #include "generators/elements.h"
 #include "generators/intrinsics.h"
+#include "generators/limits.h"
 
 namespace strew {
+namespace {
 
-std::vector<Band> row_bands(const Halide::OutputImageParam& rows, const std::vector<int>& lanes,
-                            bool may_repeat) {
-  const Expr width = rows.width();
-  std::vector<Band> bands;
+using Halide::cast;
+
+constexpr int kLine = 64;
+// Following an index ahead of time costs more than it saves while the cells stay in cache.
+constexpr int kFarBytes = 4 << 20;
+
+Expr bytes_spanned(const OutputImageParam& cells) {
+  const auto span = [&](int dim) {
+    return abs(cast<int64_t>(cells.dim(dim).extent()) * cells.dim(dim).stride());
+  };
+  return (span(0) + span(2)) * cells.type().bytes();
+}
+
+Band make_band(const OutputImageParam& rows, int lanes, const Expr& vectors, const Expr& fits) {
+  const Expr height = rows.dimensions() > 1 ? rows.height() : 1,
+             depth = rows.dimensions() > 2 ? rows.channels() : 1;
+  return {lanes, RDom(0, lanes, 0, vectors, 0, height, 0, select(fits, depth, 0), "r"), Expr()};
+}
+
+// Takes as many whole vectors as follow `covered`, and moves it past them.
+Band whole_vectors(const OutputImageParam& rows, int lanes, Expr& covered) {
+  const Expr vectors = (rows.width() - covered) / lanes;
+  Band band = make_band(rows, lanes, vectors, vectors > 0);
+  band.first_column = covered + band.domain.y * lanes;
+  covered = max(covered, (rows.width() / lanes) * lanes);
+  return band;
+}
+
+}  // namespace
+
+std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector<int>& lanes) {
+  std::vector<Band> bands(lanes.size());
   Expr covered = 0;
-  for (const int count : lanes) {
-    const Expr left = width - covered;
-    const Expr vectors = may_repeat ? select(left >= count, (left + count - 1) / count, 0) : left / count;
-    const RDom r(0, count, 0, vectors, 0, rows.height(), 0,
-                 select(vectors > 0, rows.dimensions() > 2 ? rows.channels() : 1, 0), "r");
-    const Expr first = may_repeat ? min(r.y * count, width - count) : covered + r.y * count;
-    bands.push_back({count, r, first});
-    covered = may_repeat ? select(width >= count, width, 0) : (width / count) * count;
+  for (size_t i = 0; i < lanes.size(); ++i) bands[i] = whole_vectors(rows, lanes[i], covered);
+  return bands;
+}
+
+std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest) {
+  // A row of exactly one vector needs no loop.
+  const Expr is_one = rows.width() == widest && widest >= 4;
+  std::vector<Band> bands{make_band(rows, widest, 1, is_one)};
+  bands[0].first_column = 0;
+  Expr covered = select(is_one, widest, 0);
+  for (int lanes = widest; lanes > 4; lanes /= 4) bands.push_back(whole_vectors(rows, lanes, covered));
+  bands.push_back(whole_vectors(rows, 4, covered));
+  for (int lanes = 3; lanes >= 1; --lanes) {
+    bands.push_back(make_band(rows, lanes, 1, rows.width() % 4 == lanes));
+    bands.back().first_column = covered;
   }
   return bands;
 }
 
-Expr streaming(const Band& band, const std::vector<Halide::OutputImageParam>& streams, int distance,
-               Expr value) {
-  if (band.lanes == 1 || distance == 0) return value;
-  const std::vector<Expr> at = band.coordinates();
-  for (const Halide::OutputImageParam& stream : streams) {
-    const Expr pitch = Halide::cast<int64_t>(stream.dim(1).stride()), width = streams[1].width();
-    const Expr ahead = select(
-        pitch > width && width<distance, (distance / width + 1) * pitch, pitch> width && width < 4 * distance,
-        pitch, distance);
-    const int bytes = stream.type().bytes();
-    value = prefetching(address_of(stream, at) + Halide::cast<uint64_t>(ahead * bytes), value,
-                        band.domain.x % (64 / bytes) == 0);
+std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vector<int>& lanes) {
+  const Expr width = rows.width();
+  std::vector<Band> bands;
+  for (size_t i = 0; i < lanes.size(); ++i) {
+    const int count = lanes[i];
+    const Expr fits = i == 0 ? width >= count : width >= count && width < lanes[i - 1];
+    // Rows of one or two vectors need no loop.
+    const bool is_pair =
+        (i > 0 && lanes[i - 1] == 2 * count) || (i + 1 < lanes.size() && count == 2 * lanes[i + 1]);
+    if (is_pair) {
+      bands.push_back(make_band(rows, count, std::min(count, 2), fits && width <= 2 * count));
+      bands.back().first_column = bands.back().domain.y * (width - count);
+    }
+    if (!is_pair || i == 0) {
+      bands.push_back(
+          make_band(rows, count, (width + count - 1) / count, is_pair ? width > 2 * count : fits));
+      bands.back().first_column = min(bands.back().domain.y * count, width - count);
+    }
+  }
+  return bands;
+}
+
+std::vector<int> halves(int widest) {
+  std::vector<int> lanes;
+  for (; widest >= 1; widest /= 2) lanes.push_back(widest);
+  return lanes;
+}
+
+Expr streaming(const Band& band, const OutputImageParam& stream, int distance, Expr value) {
+  for (int offset = 0; offset < band.lanes * stream.type().bytes() && band.lanes > 1 && distance > 0;
+       offset += kLine) {
+    value = prefetching(address_of(stream, {band.first_column}) + (distance + offset), value);
   }
   return value;
+}
+
+Expr are_far(const OutputImageParam& cells) {
+  return bytes_spanned(cells) > kFarBytes && cells.width() > 4096;
+}
+
+Expr are_far_rows(const OutputImageParam& cells) {
+  // The core overlaps the misses of short rows by itself.
+  const Expr is_short = cells.dim(1).extent() < kLine / 2 / cells.type().bytes();
+  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 8);
+}
+
+Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
+                       const OutputImageParam& cells, ElementPrefetch distances, Expr value) {
+  if (band.lanes == 1) return value;
+  const RDom& r = band.domain;
+  const std::vector<Expr> at = band.coordinates();
+  const Expr width = stream.width(), far = are_far(cells), along_rows = cells.dim(1).stride() == 0;
+  const auto once_a_line = [&](const OutputImageParam& buffer) {
+    return r.x % (kLine / buffer.type().bytes()) == 0;
+  };
+
+  // A block of columns has short rows, so its streams run down them.
+  if (const int distance = distances.stream_distance; distance > 0) {
+    for (const OutputImageParam& buffer : {OutputImageParam(index), stream}) {
+      const Expr pitch = cast<int64_t>(buffer.dim(1).stride());
+      const Expr ahead =
+          select(pitch > width && width < 4 * distance, (distance / width + 1) * pitch, distance);
+      value = prefetching(address_of(buffer, at) + cast<uint64_t>(ahead * buffer.type().bytes()), value,
+                          once_a_line(buffer));
+    }
+    // A row's cells are hit at random, so the next row's are fetched in order.
+    value = prefetching(address_of(cells, {at[0], 0, r.z + 1, r.w}), value,
+                        once_a_line(cells) && along_rows && !far);
+  }
+  if (const int distance = distances.cell_distance; distance > 0) {
+    const Expr column =
+        select(along_rows, min(band.first_column + distance, width - band.lanes), band.first_column) + r.x;
+    const Expr row = select(along_rows, r.z, min(r.z + 1, stream.height() - 1));
+    value = prefetching(address_of(cells, {index(column, row, r.w), column, r.z, r.w}), value, far);
+  }
+  return value;
+}
+
+Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
+                   const OutputImageParam& cells, int distance, const Expr& value) {
+  if (distance == 0) return value;
+  const RDom& r = band.domain;
+  const Expr rows = distance / max(stream.width() * stream.type().bytes(), 2 * kLine) + 1;
+  const Expr later = index(0, min(r.z + rows, stream.height() - 1), r.w);
+  const bool shares_a_line = is_constant(r.y.extent()) && band.lanes * stream.type().bytes() < kLine;
+  const Expr far = are_far_rows(cells) && (shares_a_line ? r.y == 0 : Expr(1) == 1);
+  const Expr fetched =
+      prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}), value, far);
+  if (band.lanes * stream.type().bytes() < 16) return fetched;
+  return prefetching(address_of(stream, {band.first_column, r.z + rows, r.w}), fetched, far);
 }
 
 void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
@@ -45,15 +158,18 @@ void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
 }
 
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap) {
-  using Halide::cast;
   const Expr wide = cast<int64_t>(index);
   return cast<uint64_t>(wide) + (cast<uint64_t>(wide >> 63) & cast<uint64_t>(select(wrap, extent, 0)));
 }
 
 Cell cell_at(const Expr& index, const Expr& cells) {
-  using Halide::cast;
   return {cast<uint64_t>(index) < cast<uint64_t>(cast<uint32_t>(cells)),
           unsafe_promise_clamped(cast<int32_t>(index), 0, cells - 1)};
+}
+
+// The prefetch does nothing useful, but it stops LLVM from testing `miss` on the hot path too.
+Expr on_miss(const ImageParam& index, const Expr& miss, const Expr& value) {
+  return or_stop(prefetching(address_of(index, {}), miss) != kStop, value);
 }
 
 }  // namespace strew

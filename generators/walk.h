@@ -1,4 +1,4 @@
-// How the indexed kernels visit their (x, y, z) domain and follow its indices. Scatter and gather share it.
+// How kernels visit an (x, y, z) domain and follow its indices. Scatter and gather share it.
 #pragma once
 
 #include <vector>
@@ -15,17 +15,37 @@ struct Band {
   RDom domain;  // (lane, vector, y, z)
   Expr first_column;
 
-  std::vector<Expr> coordinates() const { return {first_column + domain.x, domain.z, domain.w}; }
+  Expr column() const { return first_column + domain.x; }
+  std::vector<Expr> coordinates() const { return {column(), domain.z, domain.w}; }
 };
 
-// `lanes` descends to 1. Disjoint bands visit each column once. With `may_repeat`, only the widest band that
-// fits is used, and its last vector overlaps the one before.
-std::vector<Band> row_bands(const Halide::OutputImageParam& rows, const std::vector<int>& lanes,
-                            bool may_repeat);
+// These visit each column once. Each count of `lanes` takes what the wider ones leave, and the last must
+// be 1.
+std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
+// The same, from `widest` down, where a row of under four columns takes one pass.
+std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
+// Only the widest of these that fits is used, and its last vector overlaps the one before.
+std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
+// `widest`, and each half of it.
+std::vector<int> halves(int widest);
 
-// `value`, after prefetching the streams `distance` elements on: along the row, or down the rows of a block.
-Expr streaming(const Band& band, const std::vector<Halide::OutputImageParam>& streams, int distance,
-               Expr value);
+// `value`, after prefetching `distance` bytes past a band's vector of a dense 1-D stream.
+Expr streaming(const Band& band, const OutputImageParam& stream, int distance, Expr value);
+
+// The tuned prefetches of the kernels that follow an index for each element.
+struct ElementPrefetch {
+  int stream_distance;  // in elements
+  int cell_distance;    // in elements, once the cells are far
+};
+// Whether `cells` span so much that they are worth prefetching, for a schedule to specialise on.
+Expr are_far(const OutputImageParam& cells);
+Expr are_far_rows(const OutputImageParam& cells);
+// `value`, after prefetching what later elements need of the index, of `stream` and of the cells.
+Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
+                       const OutputImageParam& cells, ElementPrefetch distances, Expr value);
+// `value`, after prefetching the cells of the row that comes `distance` bytes of rows later.
+Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
+                   const OutputImageParam& cells, int distance, const Expr& value);
 
 // The scatters' one update definition: where it `applies`, combine `value` into the `target` of `out`.
 void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
@@ -39,5 +59,8 @@ struct Cell {
   Expr hit, coordinate;
 };
 Cell cell_at(const Expr& index, const Expr& cells);
+
+// `value`, for an index that misses, unless `miss` is kStop: then the kernel returns.
+Expr on_miss(const ImageParam& index, const Expr& miss, const Expr& value);
 
 }  // namespace strew

@@ -48,7 +48,9 @@ bool Indexing::has_rows() const { return nest.rank > 0 && is_row(nest.loops[0], 
 
 int memory_order(const Indexing& job, int (&order)[kMaxLoops]) {
   const auto stride = [&](int loop) {
-    return std::abs(loop == kCellLoop ? job.cell_stride : job.nest.loops[loop].stride[kCells]);
+    // A dim of one cell has no stride, and must not come between a row and its elements.
+    if (loop == kCellLoop) return job.cells > 1 ? std::abs(job.cell_stride) : INT64_MAX;
+    return std::abs(job.nest.loops[loop].stride[kCells]);
   };
   int count = 0;
   for (int loop = kCellLoop; loop < job.nest.rank; ++loop) {

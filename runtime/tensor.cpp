@@ -113,7 +113,7 @@ strew_status read_shape(const char* op, const char* name, const DLTensor* given,
 strew_status read_tensor(const char* op, const char* name, const DLTensor* given, Tensor& tensor) {
   STREW_TRY(read_shape(op, name, given, tensor));
   const unsigned bits = unsigned{given->dtype.bits} * given->dtype.lanes;
-  if (bits < 8 || bits > 128 || !std::has_single_bit(bits)) {
+  if (bits < 8 || bits > 128 || (bits & (bits - 1)) != 0) {
     return fail(op, STREW_UNSUPPORTED, "%s has dtype %s, but elements must be 1, 2, 4, 8 or 16 bytes wide",
                 name, Text(given->dtype).c_str());
   }

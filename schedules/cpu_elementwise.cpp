@@ -59,16 +59,12 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   p.out.specialize(out.width() >= 4).unroll(x, 4, TailStrategy::ShiftInwards).never_partition_all();
 }
 
-void schedule_pipeline(WherePipeline& p, const Tuning& tuning) {
-  const Expr width = p.out.output_buffer().width();
-  const int lanes = tuning.vector_lanes(p.out.type()) * tuning["unroll"];
+void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {
+  for (int i = 0; i < std::ssize(p.bands); ++i) schedule_band(p.out.update(i), p.bands[i]);
   for (const int true_stride : {1, 0}) {
     for (const int false_stride : {1, 0}) {
-      p.out
-          .specialize(p.if_true.dim(0).stride() == true_stride &&
-                      p.if_false.dim(0).stride() == false_stride && width >= lanes)
-          .vectorize(x, lanes, TailStrategy::ShiftInwards)
-          .never_partition_all();
+      p.out.update(0).specialize(p.if_true.dim(0).stride() == true_stride &&
+                                 p.if_false.dim(0).stride() == false_stride);
     }
   }
 }
@@ -87,17 +83,10 @@ void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning) {
   vectorize_rows(p.out, width, lanes);
 }
 
-void schedule_pipeline(ReductionPipeline& p, const Tuning& tuning) {
-  const RVar outer("outer"), inner("inner");
-  const int lanes = tuning["vector_bytes"] / std::min(p.input_bytes, 4);
-  p.total.compute_root();
-  Func partial = p.total.update().split(p.domain.x, outer, inner, lanes).rfactor(inner, lane);
-  partial.compute_root().vectorize(lane).update().vectorize(lane);
-  p.total.update().atomic().vectorize(inner);
-}
-
-void schedule_pipeline(LaneReductionPipeline& p, const Tuning& /*tuning*/) {
-  p.in_lane.compute_root().bound(lane, 0, p.lanes).vectorize(lane).update().vectorize(lane);
+void schedule_pipeline(ReductionPipeline& p, const Tuning& /*tuning*/) {
+  p.in_lane.compute_root().bound(lane, 0, p.bands[0].lanes).vectorize(lane);
+  for (int i = 0; i < std::ssize(p.bands); ++i) schedule_band(p.in_lane.update(i), p.bands[i]);
+  p.total.compute_root().update().atomic().vectorize(p.lanes.x);
 }
 
 }  // namespace strew

@@ -13,18 +13,18 @@ void schedule_pipeline(ElementsPipeline& p, const Tuning& /*tuning*/) {
   const Expr along_outer_dim = p.indexed.dim(1).stride() == 1;
   p.out.update(0).unroll(p.bands[0].domain.x).never_partition_all();
   for (const Expr& layout : {along_inner_dim, along_outer_dim}) {
-    p.out.update(0).specialize(dense && layout);
+    p.out.update(0).specialize(dense && layout).specialize(are_far(p.indexed));
   }
   p.out.update(1).unscheduled();
 }
 
 void schedule_pipeline(RowsPipeline& p, const Tuning& /*tuning*/) {
   for (int i = 0; i < std::ssize(p.bands); ++i) {
-    p.out.update(i).allow_race_conditions().vectorize(p.bands[i].domain.x).never_partition_all();
+    schedule_band(p.out.update(i), p.bands[i]);
+    if (p.prefetches.defined()) p.out.update(i).specialize(p.prefetches);
   }
 }
 
-// The runtime's tiles have room for a whole number of vectors.
 void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning) {
   const int lanes = tuning.vector_lanes(Halide::Int(32));
   for (Func out : {p.index, p.hit}) {

@@ -45,7 +45,8 @@ void schedule_scan(const PrefixScan& scan, const Tuning& tuning, const LoopLevel
 }
 
 // The pass over the data. Groups narrower than a vector share one, and the loop holds `unroll` vectors.
-void schedule_data(Func out, const RDom& r, const LaneSteps& moves, bool contiguous, const Tuning& tuning) {
+void schedule_data(const DataPass& data, const LaneSteps& moves, bool contiguous, const Tuning& tuning) {
+  auto [out, r, hints] = data;
   const int lanes = tuning["lanes"];
   const int groups_per_vector = std::max(1, tuning.vector_lanes(out.type()) / lanes);
   const int groups = std::min(groups_per_vector * tuning["unroll"], kTileStep / lanes);
@@ -54,6 +55,7 @@ void schedule_data(Func out, const RDom& r, const LaneSteps& moves, bool contigu
   stage.allow_race_conditions().vectorize(r.x).split(r.y, outer, unrolled, groups);
   if (contiguous) stage.split(unrolled, unrolled, inner, groups_per_vector).vectorize(inner);
   stage.unroll(unrolled);
+  hints.compute_at(out, outer).store_in(MemoryType::Register).unroll(group);
   for (size_t i = 0; i < moves.steps.size(); ++i) {
     // A gather's first step loads each group from an address of its own.
     in_registers(moves.steps[i], {out, outer}, lanes, contiguous && i == 0 ? 1 : groups_per_vector);
@@ -64,7 +66,7 @@ void schedule_data(Func out, const RDom& r, const LaneSteps& moves, bool contigu
 
 void schedule_pipeline(MaskedScatterPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
-  schedule_data(p.out, p.domain, p.gathered, true, tuning);
+  schedule_data(p.data, p.gathered, true, tuning);
 }
 
 void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning) {
@@ -72,27 +74,28 @@ void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning) {
   const int tiles_per_task = 1024;
   p.starts.compute_root().update().unscheduled();
   p.counts.counts.compute_at(p.starts, p.starts.rvars()[0]).update().atomic().vectorize(p.counts.domain.x);
-  schedule_data(p.tiles.out, p.tiles.domain, p.tiles.gathered, true, tuning);
-  p.tiles.out.update()
-      .split(p.tiles.domain.z, task, in_task, tiles_per_task)
+  schedule_data(p.tiles.data, p.tiles.gathered, true, tuning);
+  p.tiles.data.out.update()
+      .split(p.tiles.data.domain.z, task, in_task, tiles_per_task)
       .parallel(task)
       .never_partition_all();
-  schedule_scan(p.tiles.scan, tuning, {p.tiles.out, in_task});
+  schedule_scan(p.tiles.scan, tuning, {p.tiles.data.out, in_task});
 }
 
 void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
   if (tuning.movement() == Movement::direct) {
-    p.out.update().unroll(p.domain.x);
+    p.data.out.update().unroll(p.data.domain.x);
+    p.data.hints.compute_at(p.data.out, p.data.domain.y);
     return;
   }
   schedule_bytes(p.compaction.routes, p.scan.tiling.lanes, tuning);
-  schedule_data(p.out, p.domain, p.compaction.packed, false, tuning);
+  schedule_data(p.data, p.compaction.packed, false, tuning);
 }
 
 void schedule_pipeline(MaskScanPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
-  schedule_data(p.out, p.domain, {}, false, tuning);
+  schedule_data(p.data, {}, false, tuning);
 }
 
 }  // namespace strew

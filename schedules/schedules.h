@@ -4,19 +4,28 @@
 
 #include <vector>
 
+#include "generators/intrinsics.h"
 #include "generators/stages.h"
 #include "generators/walk.h"
 #include "schedules/tuning.h"
 
 namespace strew {
 
-using Halide::OutputImageParam;
+inline void schedule_band(Halide::Stage update, const Band& band) {
+  update.allow_race_conditions().vectorize(band.domain.x).never_partition_all();
+  if (is_constant(band.domain.y.extent())) update.unroll(band.domain.y);
+}
 
+// The update that writes a masked op's result, over (lane, group, tile).
+struct DataPass {
+  Func out;
+  RDom domain;
+  Func hints;
+};
 struct MaskedScatterPipeline {
   PrefixScan scan;
   LaneSteps gathered;
-  Func out;
-  RDom domain;
+  DataPass data;
 };
 struct MaskedScatterArrayPipeline {
   MaskedScatterPipeline tiles;
@@ -26,13 +35,11 @@ struct MaskedScatterArrayPipeline {
 struct MaskedSelectPipeline {
   PrefixScan scan;
   Compaction compaction;  // empty for the direct strategy
-  Func out;
-  RDom domain;
+  DataPass data;
 };
 struct MaskScanPipeline {
   PrefixScan scan;
-  Func out;
-  RDom domain;
+  DataPass data;
 };
 void schedule_pipeline(MaskedScatterPipeline& p, const Tuning& tuning);
 void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning);
@@ -47,6 +54,7 @@ struct BroadcastPipeline {
 struct WherePipeline {
   ImageParam if_true, if_false;
   Func out;
+  std::vector<Band> bands;
 };
 struct PadPipeline {
   Func inside, out;
@@ -55,21 +63,18 @@ struct ConversionPipeline {
   Func out;
   Expr option;  // a flag to specialise on, if any
 };
+// Each lane reduces its share of a stream, and then the lanes are reduced.
 struct ReductionPipeline {
-  Func total;
-  RDom domain;
-  int input_bytes;
-};
-struct LaneReductionPipeline {
   Func in_lane;
-  int lanes;
+  std::vector<Band> bands;
+  Func total;
+  RDom lanes;
 };
 void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning);
 void schedule_pipeline(WherePipeline& p, const Tuning& tuning);
 void schedule_pipeline(PadPipeline& p, const Tuning& tuning);
 void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning);
 void schedule_pipeline(ReductionPipeline& p, const Tuning& tuning);
-void schedule_pipeline(LaneReductionPipeline& p, const Tuning& tuning);
 
 struct ElementsPipeline {
   Func out;
@@ -81,6 +86,7 @@ struct ElementsPipeline {
 struct RowsPipeline {
   Func out;
   std::vector<Band> bands;
+  Expr prefetches;  // when the kernel does, if ever
 };
 struct LinearizePipeline {
   Func sum, index, hit;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "generators/stages.h"
+#include "generators/walk.h"
 
 namespace strew {
 
@@ -18,6 +19,10 @@ class Tuning {
 
   Movement movement() const {
     return value("strategy") == "direct" ? Movement::direct : Movement::shift_network;
+  }
+
+  ElementPrefetch element_prefetch() const {
+    return {(*this)["prefetch_elements"], (*this)["prefetch_cells"]};
   }
 
   // Elements in one vector.

@@ -1,6 +1,7 @@
 #include "runtime/cpu/accumulate.h"
 
 #include <cstring>
+#include <utility>
 
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/copy.h"
@@ -38,6 +39,20 @@ bool add_updates(const Indexing& totals, const Reduction& reduction) {
   return true;
 }
 
+// Counts the terms of each cell's mean. `cell_counts` then reads them in the order of cells_of(block).
+bool count_updates(Indexing block, const Reduction& reduction, char* counts, Nest& cell_counts) {
+  // The cells of a row share one count.
+  const int64_t row = block.has_rows() ? std::exchange(block.nest.loops[0].extent, 1) : 1;
+  Indexing counting = with_dense_cells(block, counts, 8);
+  const int64_t size = block.cells * block.free_volume(), own = reduction.exclude_self ? 0 : 1;
+  fill(counts, size, &own, 8);
+  cell_counts.data[kOutCells] = counts;
+  cell_counts.add({row, {0}});
+  cell_counts.add({size, {8}});
+  counting.nest.merge();
+  return scatter_value(counting, 1, Reduce::sum);
+}
+
 int64_t row_length(const Indexing& job) { return job.has_rows() ? job.nest.loops[0].extent : 1; }
 
 // Gives the updates (or rows) that hit one cell the same slot: the number, from 1, of the last of them. An
@@ -72,27 +87,32 @@ bool accumulate_all(const Indexing& block, const Reduction& reduction, char* scr
 
   const Stream self(cells, kSelfCells, block.width);
   Reader reader(self, size);
-  for (int64_t first = 0; first < size; first += tile) {
+  // The counts of a mean tell which cells were not hit, so it need not load them first.
+  const bool starts_from_zero = reduction.is_mean && reduction.exclude_self;
+  if (starts_from_zero) std::memset(totals, 0, size * type.width);
+  for (int64_t first = 0; first < size && !starts_from_zero; first += tile) {
     const int64_t count = std::min(tile, size - first);
     widen(reduction, reader.read(first, count), count, totals + first * type.width);
   }
-  if (reduction.exclude_self && !scatter_value(into_totals, type.identity(reduction.reduce), Reduce::none))
+  if (reduction.exclude_self && !starts_from_zero &&
+      !scatter_value(into_totals, type.identity(reduction.reduce), Reduce::none))
     return false;
-  if (reduction.is_mean) {
-    const int64_t own = reduction.exclude_self ? 0 : 1;
-    fill(counts, size, &own, 8);
-    if (!scatter_value(with_dense_cells(block, counts, 8), 1, Reduce::sum)) return false;
-  }
+  Nest cell_counts;
+  if (reduction.is_mean && !count_updates(block, reduction, counts, cell_counts)) return false;
   if (!add_updates(into_totals, reduction)) return false;
 
   // Cells that are not hit go back as they came.
   const Stream out(cells, kOutCells, block.width);
+  const Stream divisors(cell_counts, kOutCells, 8);
   Writer writer(out);
+  Reader divisor_reader(divisors, size);
   for (int64_t first = 0; first < size; first += tile) {
     const int64_t count = std::min(tile, size - first);
     kernels::narrow(reduction.dtype->element)(
-        Buffer<1>(totals + first * type.width, count), Buffer<1>(counts + first * count_bytes, count),
-        reduction.is_mean, Buffer<1>(writer.write(first, count), count));
+        Buffer<1>(totals + first * type.width, count),
+        Buffer<1>(reduction.is_mean ? divisor_reader.read(first, count) : nullptr, count),
+        Buffer<1>(reduction.is_mean ? reader.read(first, count) : nullptr, count), reduction.is_mean,
+        Buffer<1>(writer.write(first, count), count));
   }
   return true;
 }

@@ -41,6 +41,43 @@ int densest_read(const Nest& nest) {
   return densest;
 }
 
+// Fills rows that repeat a short one by writing a block of them, and then repeating the block.
+bool repeat_short_row(Nest nest, int width) {
+  if (nest.rank < 2) return false;
+  const Loop x = nest.loops[0], y = nest.loops[1];
+  const int64_t row = x.extent * width;
+  if (x.stride[kTo] != width || y.stride[kTo] != row || y.stride[kFrom] != 0 || row >= 128) return false;
+  const int64_t block = row % 16 == 0 ? 16 : 64, blocks = (y.extent - 1) / block;
+  if (blocks < 2) return false;
+  const int64_t first_rows = y.extent - (blocks - 1) * block;
+  nest.loops[1].extent = first_rows;
+  copy(nest, width);
+
+  nest.copy_operand(kFrom, nest, kTo);
+  nest.data[kTo] += first_rows * row;
+  nest.loops[0].extent *= block;
+  nest.loops[1] = {blocks - 1, {block * row, 0}};
+  copy(nest, width);
+  return true;
+}
+
+// Rows that are far apart defeat the hardware's prefetcher. The row gather has its own, and copies them if
+// every index is zero.
+bool copy_distant_rows(const Nest& nest, int width) {
+  const Loop &x = nest.loops[0], &y = nest.loops[1];
+  const int64_t row = x.extent * width, pitch = std::max(y.stride[kTo], std::abs(y.stride[kFrom]));
+  if (!is_dense(x, width) || row < 64 || pitch < 2 * row || pitch < 1024 || y.extent < 16) return false;
+  const int64_t zero = 0;
+  const Limits limits = Limits::for_kernel(nest);
+  for (Pieces piece(nest, limits); piece; ++piece) {
+    // The cells' span tells the kernel to prefetch.
+    kernels::gather_rows(Element::u8)(Buffer<3>(&zero, 1, 0).set(1, 1, 0).set(2, 1, 0),
+                                      Buffer<4>(*piece, kFrom, 1, 3).set(0, 1, INT32_MAX), kStop,
+                                      Buffer<3>(*piece, kTo, 1).set(0, row, 1));
+  }
+  return true;
+}
+
 void run_kernel(const Nest& nest, const Limits& limits, int width, bool transposed) {
   const auto any_strides = kernels::broadcast.of_width(width);
   const auto transpose = kernels::broadcast_transposed.of_width(width);
@@ -66,6 +103,7 @@ void copy(Nest nest, int width) {
     return;
   }
   widen_elements(nest, width);
+  if (repeat_short_row(nest, width)) return;
 
   const int densest = densest_read(nest);
   if (densest > 1) nest.move_in(densest, 1);
@@ -74,6 +112,7 @@ void copy(Nest nest, int width) {
     nest.move_in(nest.longest_from(2), 2);
   }
   nest.pad_to(3);
+  if (copy_distant_rows(nest, width)) return;
   Loop &x = nest.loops[0], &y = nest.loops[1];
   const bool dense_out = x.stride[kTo] == width;
   const bool transposed = dense_out && densest > 0 && y.stride[kFrom] == width;

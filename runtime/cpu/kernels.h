@@ -30,7 +30,7 @@ extern Table<B, int64_t, int64_t, B> index_check;
 extern Table<B, B, B, bool, int64_t, int64_t, B, B> linearize;
 extern Table<B, B, int32_t, B> gather_elements, gather_rows;
 extern ReducingTable<B, B, int32_t, B> scatter_elements, scatter_rows;
-extern Table<B, B, bool, B> narrow;
+extern Table<B, B, B, bool, B> narrow;
 extern Table<B, int32_t, bool, B> group_updates;
 extern ReducingTable<B, B, B, B, B, bool, bool, bool, int32_t, B> reduce_groups;
 

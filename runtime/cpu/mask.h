@@ -20,7 +20,10 @@ class Mask {
   int64_t count(int64_t begin, int64_t end) const;
 
   // Whether the mask is constant along rows so long that moving them whole beats blending them.
-  bool has_long_rows(int width) const { return stream_.repeats() * width >= 256; }
+  // A move costs far more to set up when its operands are not dense.
+  bool has_long_rows(int width, bool dense_operands) const {
+    return stream_.repeats() * width >= (dense_operands ? 512 : 4096);
+  }
 
   // Calls visit(value, position, count) for each run of one value in [begin, end). It reads one byte a row.
   template <class Visit>

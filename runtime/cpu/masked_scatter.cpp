@@ -6,6 +6,13 @@ namespace strew::cpu {
 namespace {
 
 struct Job {
+  Job(const Nest& nest, const Tensor& source, bool in_place)
+      : out(nest, 0, source.unit),
+        self(nest, 1, source.unit),
+        mask(nest, 2),
+        source(source),
+        in_place(in_place) {}
+
   Stream out, self;
   Mask mask;
   Stream source;
@@ -68,13 +75,14 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
                             const Tensor& out) {
   const int width = out.unit;
   const Nest nest(out, {&out, &self, &mask});
-  Job job{{nest, 0, width}, {nest, 1, width}, {nest, 2}, Stream(source), self.same_view(out), {}, {}, {}};
+  Job job(nest, source, self.same_view(out));
   const int64_t size = job.out.size();
   const auto too_short = [&] {
     return fail_source_too_short(call, job.mask.count(0, size) / (size / out.size), source);
   };
 
-  const bool by_rows = job.mask.has_long_rows(width);
+  const bool by_rows =
+      job.mask.has_long_rows(width, job.out.is_dense() && job.self.is_dense() && job.source.is_dense());
   const Team team(call, by_rows && job.in_place ? traffic(std::min(size, job.source.size()), 2 * width)
                                                 : traffic(size, 2 * width + 2));
   Shares shares(team, job.mask);

@@ -6,6 +6,8 @@ namespace strew::cpu {
 namespace {
 
 struct Job {
+  Job(const Nest& nest, const Tensor& out) : self(nest, 0, out.unit), mask(nest, 1), out(out) {}
+
   Stream self;
   Mask mask;
   Stream out;
@@ -53,7 +55,7 @@ strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, c
                            const Tensor& out, const Tensor& count) {
   const int width = out.unit;
   const Nest nest(shape, {&self, &mask});
-  Job job{{nest, 0, width}, {nest, 1}, Stream(out), {}, {}};
+  Job job(nest, out);
   const int64_t size = job.self.size(), capacity = job.out.size();
   const Team team(call, traffic(size, width + 2));
   Shares shares(team, job.mask);
@@ -61,7 +63,7 @@ strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, c
   const bool counted = size > 0 && (team.tasks() > 1 || call.writes_inputs());
   int64_t total = counted ? shares.count() : 0;
   if (size > 0 && total <= capacity) {
-    const bool by_rows = job.mask.has_long_rows(width);
+    const bool by_rows = job.mask.has_long_rows(width, job.out.is_dense() && job.self.is_dense());
     const int64_t budget = by_rows ? 0 : window_budget(size, width);
     STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
     STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));

@@ -68,8 +68,9 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   if (accumulates || staged || copies_self) {
     // Small blocks stay in the first-level cache, but cut rows short unless the indexed dim is innermost.
     const int64_t budget = indexing.cell_stride == indexing.width ? cache_bytes() / 16 : cache_bytes();
-    volume =
-        std::min(volume, budget / cell_bytes / (sparse && !copies_self ? 4 * updates_each : indexing.cells));
+    volume = std::min(
+        volume, budget / (indexing.has_rows() && accumulates ? reduction.accumulator().width : cell_bytes) /
+                    (sparse && !copies_self ? 4 * updates_each : indexing.cells));
   }
   Blocks blocks(indexing, volume);
   const auto windows = static_cast<int>(team.threads() / blocks.count());

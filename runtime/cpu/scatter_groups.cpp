@@ -42,6 +42,8 @@ bool suits_groups(const Call& call, const Scatter& job, bool copies_self) {
   }
   if (!fits_kernel(y.stride[kIndex])) return false;
   // Sorting costs a pass over the cells' counts, and pays by saving conversions or trips to memory.
+  if (job.reduction.is_mean && !job.reduction.dtype->is_half() && indexing.cells * row <= cache_bytes())
+    return false;
   if (job.reduction.needs_accumulators()) return copies_self || indexing.cells <= y.extent * (4 + row / 16);
   return indexing.cells * row > 16 * cache_bytes() && row >= 128 &&
          y.extent * (copies_self ? 8 : 1) >= indexing.cells;
@@ -81,8 +83,7 @@ strew_status scatter_groups(Call& call, const Scatter& job, bool copies_self, co
                    .set(1, count, indexing.self_stride / width),
                Buffer<2>(at(kStream, 0), extent).set(1, y.extent, y.stride[kStream] / width),
                Buffer<1>(bounds + first, count + 1), Buffer<1>(bounds + cells + 2, bounds[cells]),
-               Buffer<0>(&identity), reduction.exclude_self || moves, reduction.is_mean, !copies_self,
-               lookahead,
+               Buffer<0>(&identity), reduction.exclude_self, reduction.is_mean, !copies_self, lookahead,
                Buffer<2>(at(kCells, first * indexing.cell_stride), extent)
                    .set(1, count, indexing.cell_stride / width));
       }

@@ -73,12 +73,12 @@ struct Walk {
   bool is_scatter, moves_bytes;
 };
 
-Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, bool is_scatter) {
+Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Walk& walk) {
   Limits limits = Limits::for_kernel(nest);
   limits.cap(0, kMaxKernelExtent / 8);
   // Row ends are a second pass over the box, which must still be in cache by then.
   const int64_t row = limits.steps[0] * job.width;
-  if (limits.steps[0] % 8 != 0 || (by_rows && row % 64 != 0)) {
+  if (by_rows ? !walk.moves_bytes && limits.steps[0] > 4 && row % 64 != 0 : limits.steps[0] % 8 != 0) {
     limits.cap(1, std::max<int64_t>(by_rows ? 64 : 1, 16384 / row));
     limits.cap(2, 16384 / (row * limits.steps[1]));
   }
@@ -86,7 +86,8 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, bool is_s
   bool ordered = false;
   for (int i = 0; i < 3; ++i) {
     // That second pass would also break the order of two ordered loops.
-    if (is_scatter && nest.loops[i].stride[kCells] == 0 && std::exchange(ordered, true)) limits.cap(i, 1);
+    if (walk.is_scatter && nest.loops[i].stride[kCells] == 0 && std::exchange(ordered, true))
+      limits.cap(i, 1);
     if (!Normalizer::is_needed(job) || nest.loops[i].stride[kIndex] == 0) continue;
     limits.cap(i, indices);
     indices /= limits.steps[i];
@@ -106,7 +107,7 @@ bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
   const bool swapped = !by_rows && x.extent < 8 && y.extent >= 4 * x.extent &&
                        (x.stride[kCells] != 0 || y.stride[kCells] != 0);
   if (swapped) std::swap(x, y);
-  Limits limits = box_limits(job, nest, by_rows, walk.is_scatter);
+  Limits limits = box_limits(job, nest, by_rows, walk);
   if (swapped) limits.cap(0, 256);
 
   // A scalar is spread along a row, so that the dense variants serve it.

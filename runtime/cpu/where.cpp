@@ -6,12 +6,21 @@ namespace strew::cpu {
 namespace {
 
 struct Value {
+  Value(const Nest& nest, int operand, const Tensor& value, const Tensor& out)
+      : stream(nest, operand, out.unit), is_out(value.same_view(out)) {}
+
   Stream stream;
   bool is_out;
   Windows windows;
 };
 
 struct Job {
+  Job(const Nest& nest, const Tensor& if_true, const Tensor& if_false, const Tensor& out)
+      : out(nest, 0, out.unit),
+        mask(nest, 1),
+        if_true(nest, 2, if_true, out),
+        if_false(nest, 3, if_false, out) {}
+
   Stream out;
   Mask mask;
   Value if_true, if_false;
@@ -32,7 +41,8 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
   Writer out(job.out);
   Reader mask(job.mask.stream(), end, job.mask_windows, task);
   Reader if_true(trues, end, job.if_true.windows, task), if_false(falses, end, job.if_false.windows, task);
-  const int64_t most = kStretchBytes >> log2_width(width);
+  // Half a buffer, so that a staged operand with a short period is found there at any phase.
+  const int64_t most = kStretchBytes / 2 >> log2_width(width);
   for (int64_t position = begin; position < end; position += most) {
     const int64_t count = std::min(most, end - position);
     const auto operand = [&](const Stream& stream, Reader& reader) {
@@ -51,14 +61,11 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
   const int width = out.unit;
   Nest nest(out, {&out, &mask, &if_true, &if_false});
   nest.sort_by(0);
-  Job job{{nest, 0, width},
-          {nest, 1},
-          {{nest, 2, width}, if_true.same_view(out), {}},
-          {{nest, 3, width}, if_false.same_view(out), {}},
-          {}};
+  Job job(nest, if_true, if_false, out);
   const int64_t size = job.out.size();
   const Team team(call, traffic(size, 3 * width));
-  const bool by_rows = job.mask.has_long_rows(width);
+  const bool by_rows = job.mask.has_long_rows(
+      width, job.out.is_dense() && job.if_true.stream.is_dense() && job.if_false.stream.is_dense());
   const int64_t budget = by_rows ? 0 : window_budget(size, width);
   STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
   STREW_TRY(job.if_true.windows.reserve(call, job.if_true.stream, team.tasks(), budget));
