@@ -1,0 +1,31 @@
+#include "tuner/measure/placement.h"
+
+#include <stdexcept>
+
+namespace strew::tuner {
+
+bool Placement::is_right(const bench::Call& call) {
+  return job_.is_right([&](bench::Operands& host) {
+    upload();
+    call(on_device(host));
+    wait();
+    download();
+  });
+}
+
+bench::Contender Placement::contender(const bench::Call& call) {
+  const auto launch = job_.contender([this, call](bench::Operands& host) { call(on_device(host)); });
+  return [this, launch](int64_t calls) {
+    const bench::Stopwatch stopwatch;
+    launch(calls);
+    wait();
+    return stopwatch.seconds();
+  };
+}
+
+std::unique_ptr<Placement> place(bench::Job& job, const std::string& isa) {
+  if (isa == "cuda") throw std::runtime_error("strew_measure cannot put tensors on a CUDA device");
+  return std::make_unique<Placement>(job);
+}
+
+}  // namespace strew::tuner
