@@ -2,6 +2,7 @@
 
 # Puts pinned CMake and Ninja first on PATH. Halide needs a newer CMake than many systems have.
 use_build_tools() {
+  command -v "${CXX:-c++}" >/dev/null || need_packages g++
   local tools="$PWD/.deps/build-tools-1"
   if [[ ! -d $tools ]]; then
     rm -rf "$tools.part"
@@ -55,7 +56,6 @@ read_target_arguments() {
 # Makes every build share one generator, which is built here unless STREW_PREBUILT_GENERATOR names one.
 use_generator() {
   [[ -z ${STREW_PREBUILT_GENERATOR:-} ]] || return 0
-  command -v "${CXX:-c++}" >/dev/null || need_packages g++
   cmake --preset release --log-level=WARNING
   cmake --build --preset release --target strew_generator
   export STREW_PREBUILT_GENERATOR=$PWD/build/release/generators/strew_generator
@@ -64,7 +64,7 @@ use_generator() {
 # Configures `build` from a preset with `options`, forgetting those of an earlier run, then builds and installs it.
 build_and_install() {
   use_generator
-  cmake -U 'STREW_*' --preset "$1" -B "$build" --log-level=WARNING \
+  cmake --fresh --preset "$1" -B "$build" --log-level=WARNING \
     "-DSTREW_PREBUILT_GENERATOR=$STREW_PREBUILT_GENERATOR" "${@:2}" ${options[@]+"${options[@]}"}
   cmake --build "$build"
   cmake --install "$build" --prefix "$destination" >/dev/null

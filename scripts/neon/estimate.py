@@ -50,7 +50,9 @@ class Probe:
         output_of(*qemu, "-d", "exec,nochain", "-D", self.log, self.program, op, width, ELEMENTS)
         addresses = [int(at, 16) for at in re.findall(r"\[\w+/(\w+)/", self.log.read_text())]
         first, second, third = (i for i, at in enumerate(addresses) if at == self.mark)
-        return [self.code[at] for at in addresses[first:second]], [self.code[at] for at in addresses[second:third]]
+        return [self.code[at] for at in addresses[first:second]], [
+            self.code[at] for at in addresses[second:third]
+        ]
 
 
 def cycles(trace: list[str], core: str) -> int:
@@ -82,7 +84,9 @@ def main() -> None:
                 print(f"| {op} | {width} |", " | ".join(cells), "|", flush=True)
                 limit = LIMITS.get((op, width))
                 if limit is not None and len(strew) > limit * len(scalar):
-                    misses.append(f"{op} of {width} bytes takes over {limit} of the scalar loop's instructions")
+                    misses.append(
+                        f"{op} of {width} bytes takes over {limit} of the scalar loop's instructions"
+                    )
     if misses:
         raise SystemExit("\n".join(misses))
 

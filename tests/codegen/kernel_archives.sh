@@ -12,7 +12,7 @@ esac
 
 [[ -f $folder/include/HalideRuntime.h ]] || die "$target: HalideRuntime.h is missing"
 archives=("$folder"/lib/*.a "$folder"/internal/*.a)
-formats=$(llvm-objdump --file-headers "${archives[@]}" | sed -n 's/.*file format //p' | sort -u)
+formats=$(llvm-objdump --section-headers "${archives[@]}" | sed -n 's/.*file format //p' | sort -u)
 [[ $formats == "$format" ]] || die "$target: the objects are $formats, not $format"
 
 for archive in "$folder"/lib/libstrew_*scatter_*.a "$folder"/internal/*masked_scatter_u8_$isa.a; do

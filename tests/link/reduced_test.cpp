@@ -56,7 +56,8 @@ TEST_P(Reduced, WhatItLacksNamesTheOption) {
   if (!op_is_built()) return expect_left_out(rng, problem, "STREW_OPS");
 
   const std::vector<DLDataType> built = built_dtypes();
-  if (built.size() > 1 || GetParam() == Op::kMaskScan) return;
+  // mask_scan has no data, and broadcast has every width because the other ops copy with it.
+  if (built.size() > 1 || GetParam() == Op::kMaskScan || GetParam() == Op::kBroadcast) return;
   for (const DLDataType dtype : kReducibleTypes) {
     problem.dtype = dtype;
     // Moves go by width, and reductions by dtype.
