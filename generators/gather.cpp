@@ -36,12 +36,13 @@ class GatherElements : public Gather<GatherElements> {
   void generate() {
     declare_buffers();
     allow_any_strides(out);
-    const std::vector<Band> bands = disjoint_bands(out, {tuned()["unroll"], 1});
+    const std::vector<Expr> layouts = dense_layouts(ImageParam(index), out, ImageParam(self));
+    const std::vector<Band> bands = element_bands(out, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
       out(at) = ahead_of_elements(band, index, out, self, tuned().element_prefetch(), fetch(index(at), at));
     }
-    apply_schedule(ElementsPipeline{out, bands, index, out, self});
+    apply_schedule(ElementsPipeline{out, bands, layouts, are_far(self)});
   }
 };
 

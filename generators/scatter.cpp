@@ -44,13 +44,14 @@ class ScatterElements : public Scatter<ScatterElements> {
   void generate() {
     declare_buffers();
     allow_any_strides(src);
-    const std::vector<Band> bands = disjoint_bands(src, {tuned()["unroll"], 1});
+    const std::vector<Expr> layouts = dense_layouts(ImageParam(index), ImageParam(src), out);
+    const std::vector<Band> bands = element_bands(src, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
       update(band, index(at), ahead_of_elements(band, index, src, out, tuned().element_prefetch(), 0),
              src(at));
     }
-    apply_schedule(ElementsPipeline{out, bands, index, src, out});
+    apply_schedule(ElementsPipeline{out, bands, layouts, are_far(out)});
   }
 };
 

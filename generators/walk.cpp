@@ -27,12 +27,22 @@ Band make_band(const OutputImageParam& rows, int lanes, const Expr& vectors, con
 }
 
 // Takes as many whole vectors as follow `covered`, and moves it past them.
-Band whole_vectors(const OutputImageParam& rows, int lanes, Expr& covered) {
-  const Expr vectors = (rows.width() - covered) / lanes;
+Band whole_vectors(const OutputImageParam& rows, int lanes, Expr& covered,
+                   const Expr& wanted = Expr(1) == 1) {
+  const Expr vectors = select(wanted, (rows.width() - covered) / lanes, 0);
   Band band = make_band(rows, lanes, vectors, vectors > 0);
   band.first_column = covered + band.domain.y * lanes;
-  covered = max(covered, (rows.width() / lanes) * lanes);
+  covered += vectors * lanes;
   return band;
+}
+
+// Vectors of four, and then what is left in one pass.
+void add_narrow_bands(const OutputImageParam& rows, Expr covered, std::vector<Band>& bands) {
+  bands.push_back(whole_vectors(rows, 4, covered));
+  for (int lanes = 3; lanes >= 1; --lanes) {
+    bands.push_back(make_band(rows, lanes, 1, rows.width() % 4 == lanes));
+    bands.back().first_column = covered;
+  }
 }
 
 }  // namespace
@@ -51,11 +61,22 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest) {
   bands[0].first_column = 0;
   Expr covered = select(is_one, widest, 0);
   for (int lanes = widest; lanes > 4; lanes /= 4) bands.push_back(whole_vectors(rows, lanes, covered));
-  bands.push_back(whole_vectors(rows, 4, covered));
-  for (int lanes = 3; lanes >= 1; --lanes) {
-    bands.push_back(make_band(rows, lanes, 1, rows.width() % 4 == lanes));
-    bands.back().first_column = covered;
-  }
+  add_narrow_bands(rows, covered, bands);
+  return bands;
+}
+
+std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
+                                const OutputImageParam& cells) {
+  const Expr dense = index.dim(0).stride() == 1 && stream.dim(0).stride() == 1;
+  return {dense && cells.dim(0).stride() == 1 && cells.dim(1).stride() == 0,
+          dense && cells.dim(1).stride() == 1};
+}
+
+std::vector<Band> element_bands(const OutputImageParam& stream, int unroll,
+                                const std::vector<Expr>& layouts) {
+  Expr covered = 0;
+  std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[0] || layouts[1])};
+  add_narrow_bands(stream, covered, bands);
   return bands;
 }
 
@@ -107,7 +128,7 @@ Expr are_far_rows(const OutputImageParam& cells) {
 
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
                        const OutputImageParam& cells, ElementPrefetch distances, Expr value) {
-  if (band.lanes == 1) return value;
+  if (band.lanes <= 4) return value;
   const RDom& r = band.domain;
   const std::vector<Expr> at = band.coordinates();
   const Expr width = stream.width(), far = are_far(cells), along_rows = cells.dim(1).stride() == 0;

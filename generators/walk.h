@@ -24,6 +24,11 @@ struct Band {
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
 // The same, from `widest` down, where a row of under four columns takes one pass.
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
+// The two common layouts of an index for each element: along the inner dim, and along an outer one.
+std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
+                                const OutputImageParam& cells);
+// Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone.
+std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, const std::vector<Expr>& layouts);
 // Only the widest of these that fits is used, and its last vector overlaps the one before.
 std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
 // `widest`, and each half of it.

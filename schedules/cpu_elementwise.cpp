@@ -6,11 +6,20 @@ namespace {
 using Halide::Stage;
 using Halide::TailStrategy;
 
-// Vectorises x as widely as the row allows. The last vector overlaps the one before, so there is no tail.
-void vectorize_rows(Stage stage, const Expr& width, const std::vector<int>& band_lanes) {
-  for (const int lanes : band_lanes) {
-    if (lanes == 1) break;
-    stage.specialize(width >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
+// Rows shorter than this get straight-line code for each length.
+constexpr int kShortRow = 8;
+
+// The last vector overlaps the one before, so there is no tail.
+void vectorize_from(Stage stage, const Expr& width, int lanes) {
+  stage.specialize(width >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
+}
+
+// Vectorises x as widely as the row allows.
+void vectorize_rows(Stage stage, const Expr& width, int widest) {
+  for (int lanes = std::max(widest, kShortRow); lanes >= kShortRow; lanes /= 2)
+    vectorize_from(stage, width, lanes);
+  for (int lanes = 2; lanes < kShortRow; ++lanes) {
+    stage.specialize(width == lanes).vectorize(x, lanes, TailStrategy::RoundUp);
   }
 }
 
@@ -36,7 +45,6 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   if (p.transposed) return schedule_transposed(p, tuning);
   const OutputImageParam out = p.out.output_buffer();
   const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
-  const std::vector<int> bands = tuning.band_lanes(p.out.type());
   const int lanes = std::max(2, 16 / p.out.type().bytes());
 
   // Rows of a few elements, such as channels-last pixels, are interleaved from vectors that run down y.
@@ -49,14 +57,17 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
         .never_partition_all();
   }
   for (const int stride : {1, 0}) {
-    vectorize_rows(p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride), out.width(), bands);
+    vectorize_rows(p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride), out.width(),
+                   tuning.vector_lanes(p.out.type()));
   }
   for (const int stride : {-1, 2, 3, 4}) {
     p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride && out.width() >= lanes)
         .vectorize(x, lanes, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
-  p.out.specialize(out.width() >= 4).unroll(x, 4, TailStrategy::ShiftInwards).never_partition_all();
+  for (const int width : {2, 3, 4})
+    p.out.specialize(out.width() == width).unroll(x, width, TailStrategy::RoundUp);
+  p.out.unroll(x, 4, TailStrategy::GuardWithIf);
 }
 
 void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {
@@ -70,17 +81,16 @@ void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {
 }
 
 void schedule_pipeline(PadPipeline& p, const Tuning& tuning) {
-  const std::vector<int> bands = tuning.band_lanes(p.out.type());
   p.inside.compute_root().store_in(Halide::MemoryType::Stack).bound_storage(x, kMaxPaddedRow + 16);
   p.inside.vectorize(x, 16, TailStrategy::RoundUp);
-  vectorize_rows(p.out, p.out.output_buffer().width(), bands);
+  vectorize_rows(p.out, p.out.output_buffer().width(), tuning.vector_lanes(p.out.type()));
 }
 
 void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning) {
   const Expr width = p.out.output_buffer().width();
-  const std::vector<int> lanes{tuning.vector_lanes(Halide::Float(32))};
-  if (p.option.defined()) vectorize_rows(p.out.specialize(p.option), width, lanes);
-  vectorize_rows(p.out, width, lanes);
+  const int lanes = tuning.vector_lanes(Halide::Float(32));
+  if (p.option.defined()) vectorize_from(p.out.specialize(p.option), width, lanes);
+  vectorize_from(p.out, width, lanes);
 }
 
 void schedule_pipeline(ReductionPipeline& p, const Tuning& /*tuning*/) {

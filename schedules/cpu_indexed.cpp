@@ -8,14 +8,13 @@ using Halide::TailStrategy;
 // Indexed elements move one at a time, so the gain is in the addressing: the two common layouts are unrolled
 // with their strides known.
 void schedule_pipeline(ElementsPipeline& p, const Tuning& /*tuning*/) {
-  const Expr dense = p.index.dim(0).stride() == 1 && p.streamed.dim(0).stride() == 1;
-  const Expr along_inner_dim = p.indexed.dim(0).stride() == 1 && p.indexed.dim(1).stride() == 0;
-  const Expr along_outer_dim = p.indexed.dim(1).stride() == 1;
-  p.out.update(0).unroll(p.bands[0].domain.x).never_partition_all();
-  for (const Expr& layout : {along_inner_dim, along_outer_dim}) {
-    p.out.update(0).specialize(dense && layout).specialize(are_far(p.indexed));
+  for (int i = 1; i < std::ssize(p.bands); ++i)
+    p.out.update(i).unroll(p.bands[i].domain.x).never_partition_all();
+  p.out.update(0).never_partition_all();
+  for (const Expr& layout : p.layouts) {
+    p.out.update(0).specialize(layout).unroll(p.bands[0].domain.x).specialize(p.prefetches_cells);
+    p.out.update(1).specialize(layout);
   }
-  p.out.update(1).unscheduled();
 }
 
 void schedule_pipeline(RowsPipeline& p, const Tuning& /*tuning*/) {

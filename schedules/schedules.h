@@ -79,9 +79,8 @@ void schedule_pipeline(ReductionPipeline& p, const Tuning& tuning);
 struct ElementsPipeline {
   Func out;
   std::vector<Band> bands;
-  OutputImageParam index;
-  OutputImageParam streamed;  // the data that lies like the index
-  OutputImageParam indexed;   // the data that the index points into
+  std::vector<Expr> layouts;
+  Expr prefetches_cells;
 };
 struct RowsPipeline {
   Func out;

@@ -17,11 +17,4 @@ const std::string& Tuning::value(const std::string& name) const {
   return values_.at(name);
 }
 
-std::vector<int> Tuning::band_lanes(Halide::Type type) const {
-  std::vector<int> lanes;
-  for (int count = vector_lanes(type); count > 1; count /= 4) lanes.push_back(count);
-  lanes.push_back(1);
-  return lanes;
-}
-
 }  // namespace strew

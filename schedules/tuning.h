@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "generators/stages.h"
 #include "generators/walk.h"
@@ -27,9 +26,6 @@ class Tuning {
 
   // Elements in one vector.
   int vector_lanes(Halide::Type type) const { return std::max(1, (*this)["vector_bytes"] / type.bytes()); }
-
-  // Ever narrower vectors, down to one lane, for rows too short for the widest.
-  std::vector<int> band_lanes(Halide::Type type) const;
 
  private:
   const std::string& value(const std::string& name) const;

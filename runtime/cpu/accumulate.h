@@ -5,8 +5,10 @@
 
 namespace strew::cpu {
 
-// With this many cells for each update, converting them all would cost more than finding those that are hit.
-constexpr int64_t kSparseCells = 16;
+// Whether converting every cell would cost more than finding those that are hit. A mean also divides each.
+inline bool hits_few_cells(const Reduction& reduction, int64_t updates, int64_t cells) {
+  return updates < cells / (reduction.is_mean ? 4 : 16);
+}
 
 inline int accumulator_bytes(const Reduction& reduction) {
   return reduction.accumulator().width + (reduction.is_mean ? 8 : 0);

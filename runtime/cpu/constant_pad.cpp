@@ -12,6 +12,8 @@ namespace {
 
 static_assert(int{Frame::kOut} == kTo && int{Frame::kSelf} == kFrom);
 
+constexpr int64_t kThinBytes = 1024;
+
 struct Job {
   const Tensor &self, &value;
   int width;
@@ -26,12 +28,16 @@ void fill_part(const Job& job, Nest part, int loop, int64_t first, int64_t count
   copy(part, job.width);
 }
 
+void narrow_to_inside(Nest& nest, int loop, int64_t before, int64_t inside) {
+  nest.data[kTo] += before * nest.loops[loop].stride[kTo];
+  nest.loops[loop].extent = inside;
+}
+
 // Fills one loop's borders, and narrows the nest to what is inside them.
 void fill_borders(const Job& job, Nest& nest, int loop, int64_t before, int64_t inside) {
   fill_part(job, nest, loop, 0, before);
   fill_part(job, nest, loop, before + inside, nest.loops[loop].extent - before - inside);
-  nest.data[kTo] += before * nest.loops[loop].stride[kTo];
-  nest.loops[loop].extent = inside;
+  narrow_to_inside(nest, loop, before, inside);
 }
 
 void fill_and_copy(const Job& job, Nest rows, int64_t before, int64_t inside) {
@@ -68,19 +74,34 @@ void pad_rows(const Job& job, const Nest& rows, int64_t before, int64_t inside) 
 
 void pad_frame(const Job& job, Frame& frame) {
   Nest& nest = frame.nest;
-  for (int i = nest.rank - 1; i > 0; --i) {
-    fill_borders(job, nest, i, frame.before[i], frame.inside[i]);
+  const Loop row = nest.loops[0];
+  const bool dense_rows = row.stride[kTo] == job.width && row.stride[kFrom] == job.width;
+  const bool kernel_fits =
+      nest.rank > 1 && frame.inside[0] < row.extent && row.extent <= kMaxPaddedRow && dense_rows;
+
+  // Thin borders take longer to skip than to fill, so the loops up to the last that has one are filled whole.
+  int thin = 0;
+  for (int64_t i = 0, bytes = job.width; i < nest.rank && bytes * nest.loops[i].extent < kThinBytes; ++i) {
+    bytes *= nest.loops[i].extent;
+    if (frame.inside[i] < nest.loops[i].extent && (i > 0 || !kernel_fits)) thin = static_cast<int>(i) + 1;
+  }
+  if (nest.size() * job.width < 4 * kThinBytes) thin = nest.rank;
+  for (int i = nest.rank - 1; i >= 0; --i) {
+    if (i + 1 == thin) fill_part(job, nest, 0, 0, row.extent);
+    if (i == 0 && thin == 0 && kernel_fits) break;
+    i < thin ? narrow_to_inside(nest, i, frame.before[i], frame.inside[i])
+             : fill_borders(job, nest, i, frame.before[i], frame.inside[i]);
     if (frame.inside[i] == 0) return;
   }
-  const Loop& row = nest.loops[0];
-  const int64_t before = frame.before[0], inside = frame.inside[0];
-  if (inside == 0) return fill_part(job, nest, 0, 0, row.extent);
-  const bool kernel_fits = nest.rank > 1 && inside < row.extent && row.extent <= kMaxPaddedRow &&
-                           row.stride[kTo] == job.width && row.stride[kFrom] == job.width;
-  if (!kernel_fits) return fill_and_copy(job, nest, before, inside);
+  if (thin > 0 || !kernel_fits) return copy(nest, job.width);
+
+  nest.remove(0);
+  nest.merge();
+  nest.add(row);
+  nest.move_in(nest.rank - 1, 0);
   nest.pad_to(3);
   const Limits limits = Limits::for_kernel(nest);
-  for (Pieces piece(nest, limits); piece; ++piece) pad_rows(job, *piece, before, inside);
+  for (Pieces piece(nest, limits); piece; ++piece) pad_rows(job, *piece, frame.before[0], frame.inside[0]);
 }
 
 }  // namespace
@@ -94,9 +115,10 @@ strew_status constant_pad(Call& call, const Padding& padding) {
 
   // Slabs that fit the cache keep each border's lines there until the inside is written.
   const int64_t extent = frame.nest.loops[frame.nest.rank - 1].extent;
-  const int64_t slab = frame.nest.rank == 1
-                           ? extent
-                           : std::max<int64_t>(1, cache_bytes() / 4 / (out.size / extent * out.width));
+  const int64_t pitch = std::abs(frame.nest.loops[frame.nest.rank - 1].stride[kFrom]);
+  const int64_t whole_lines = pitch == 0 ? 1 : 64 / pitch;
+  const int64_t slab =
+      std::max({int64_t{1}, whole_lines, cache_bytes() / 4 / (out.size / extent * out.width)});
   Team team(call, traffic(out.size, 2 * out.width));
   team.limit(extent);
   team.run([&](int task) {

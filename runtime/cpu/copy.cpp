@@ -31,10 +31,10 @@ void widen_elements(Nest& nest, int& width) {
   width = static_cast<int>(row);
 }
 
-// An outer loop that reads more densely than the inner one, or 0.
-int densest_read(const Nest& nest) {
-  int densest = 0;
-  for (int i = 1; i < nest.rank; ++i) {
+// A loop outside `inner` that reads more densely than it, or `inner`.
+int densest_read(const Nest& nest, int inner) {
+  int densest = inner;
+  for (int i = inner + 1; i < nest.rank; ++i) {
     const int64_t stride = std::abs(nest.loops[i].stride[kFrom]);
     if (stride != 0 && stride < std::abs(nest.loops[densest].stride[kFrom])) densest = i;
   }
@@ -105,26 +105,36 @@ void copy(Nest nest, int width) {
   widen_elements(nest, width);
   if (repeat_short_row(nest, width)) return;
 
-  const int densest = densest_read(nest);
-  if (densest > 1) nest.move_in(densest, 1);
+  // A dense row shorter than a line acts as one element, so the loop outside it is the one to block.
+  const int inner =
+      nest.rank > 2 && is_dense(nest.loops[0], width) && nest.loops[0].extent * width < 64 ? 1 : 0;
+  const int densest = densest_read(nest, inner);
+  const bool crosses = densest != inner;
+  if (crosses) nest.move_in(densest, inner + 1);
   // Tiny inner loops would leave each call too little to do.
   if (nest.rank > 3 && nest.loops[0].extent * nest.loops[1].extent * nest.loops[2].extent < 256) {
     nest.move_in(nest.longest_from(2), 2);
   }
   nest.pad_to(3);
   if (copy_distant_rows(nest, width)) return;
-  Loop &x = nest.loops[0], &y = nest.loops[1];
+
+  Loop &x = nest.loops[0], &y = nest.loops[1], &z = nest.loops[2];
+  // So would a short middle loop under short rows.
+  const bool lifted = x.extent < 8 && y.extent < 8 && z.extent >= 4 * y.extent;
+  if (lifted) std::swap(y, z);
   const bool dense_out = x.stride[kTo] == width;
-  const bool transposed = dense_out && densest > 0 && y.stride[kFrom] == width;
-  const bool interleaved = dense_out && y.stride[kFrom] == width && y.stride[kTo] == x.extent * width;
   const bool vectorised = dense_out && (x.stride[kFrom] == width || x.stride[kFrom] == 0);
-  const bool swapped = x.extent < 4 && y.extent > 8 && !interleaved && !vectorised;
+  const bool transposed = dense_out && crosses && y.stride[kFrom] == width;
+  const bool swapped =
+      x.extent > 4 && x.extent < transposed_side(width) && y.extent >= 4 * x.extent && !vectorised;
   if (swapped) std::swap(x, y);
 
   Limits limits = Limits::for_kernel(nest);
-  if (swapped || densest > 0) {
-    limits.cap(0, std::max(kBlockSteps, 16 * kBlockSteps / y.extent));
-    if (x.extent > kBlockSteps) limits.cap(1, std::max<int64_t>(kBlockSteps, 256 / width));
+  if (lifted) limits.cap(swapped ? 0 : 1, 4 * kBlockSteps);
+  if (swapped || (crosses && !lifted)) {
+    const Loop &first = nest.loops[inner], &second = nest.loops[inner + 1];
+    limits.cap(inner, std::max(kBlockSteps, 16 * kBlockSteps / second.extent));
+    if (first.extent > kBlockSteps) limits.cap(inner + 1, std::max<int64_t>(kBlockSteps, 256 / width));
   }
   run_kernel(nest, limits, width, transposed && !swapped);
 }

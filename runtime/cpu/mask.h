@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <optional>
 
 #include "generators/limits.h"
 #include "runtime/cpu/isa.h"
@@ -79,6 +80,21 @@ bool for_each_tile(int64_t begin, int64_t end, int width, const Visit& visit) {
   }
   return true;
 }
+
+// Spots tiles that are all false or all true, which need only a copy. It looks only after a tile that was, so
+// it costs a random mask nothing.
+class UniformTiles {
+ public:
+  // The tile's one value, if it has one and that was looked for.
+  std::optional<bool> value_of(const char* flags, int64_t count) const {
+    const int64_t trues = last_was_uniform_ ? count_true(flags, count) : -1;
+    return trues == 0 || trues == count ? std::optional(trues != 0) : std::nullopt;
+  }
+  void record(int64_t trues, int64_t count) { last_was_uniform_ = trues == 0 || trues == count; }
+
+ private:
+  bool last_was_uniform_ = false;
+};
 
 // Stands in for a tile's operand when the tile is a remainder, which a kernel would overrun.
 class Remainder {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
 #include "runtime/cpu/mask.h"
@@ -41,12 +43,20 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
   Writer out(job.out, job.out_windows, task);
   Reader self(job.self, end, job.self_windows, task), mask(job.mask.stream(), end, job.mask_windows, task);
   Remainder data_remainder, mask_remainder;
+  UniformTiles uniform;
   alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
 
   return for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
     const int64_t padded = std::max<int64_t>(count, kTileStep);
     const char* flags = mask_remainder.pad(mask.read(position, count), count, 1);
     const int64_t left = job.source.size() - taken;
+    if (const std::optional<bool> value = uniform.value_of(flags, count)) {
+      if (*value && count > left) return false;
+      if (*value) job.source.load(std::exchange(taken, taken + count), count, out.write(position, count));
+      if (!*value && !job.in_place)
+        std::memcpy(out.write(position, count), self.read(position, count), count * width);
+      return true;
+    }
     const char* source = left >= count + kTileStep ? job.source.dense_at(taken, count + kTileStep) : nullptr;
     if (source == nullptr) {
       // The kernel reads past the elements that it takes, so the last of them are copied to where it can.
@@ -65,6 +75,7 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
            Buffer<1>(data_remainder.redirect(result, count), padded), Buffer<0>(&used));
     data_remainder.commit(result, count, width);
     taken += used;
+    uniform.record(used, count);
     return true;
   });
 }

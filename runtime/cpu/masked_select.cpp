@@ -31,19 +31,27 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
   const auto kernel = kernels::masked_select.of_width(width);
   Reader self(job.self, end, job.self_windows, task), mask(job.mask.stream(), end, job.mask_windows, task);
   Remainder data_remainder, mask_remainder;
+  UniformTiles uniform;
   alignas(64) char padded_out[kStretchBytes + kTileStep * 8];
 
   for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
     const int64_t padded = std::max<int64_t>(count, kTileStep);
+    const char* flags = mask_remainder.pad(mask.read(position, count), count, 1);
+    if (const std::optional<bool> value = uniform.value_of(flags, count)) {
+      if (*value && written + count <= limit) job.out.store(written, count, self.read(position, count));
+      written += *value ? count : 0;
+      return true;
+    }
     // The kernel writes past the elements that it packs, so the last of them go through a buffer.
     char* direct =
         written + count + kTileStep <= limit ? job.out.dense_at(written, count + kTileStep) : nullptr;
     int32_t found = 0;
     kernel(Buffer<1>(data_remainder.pad(self.read(position, count), count, width), padded),
-           Buffer<1>(mask_remainder.pad(mask.read(position, count), count, 1), padded),
-           Buffer<1>(direct != nullptr ? direct : padded_out, padded + kTileStep), Buffer<0>(&found));
+           Buffer<1>(flags, padded), Buffer<1>(direct != nullptr ? direct : padded_out, padded + kTileStep),
+           Buffer<0>(&found));
     if (direct == nullptr && written + found <= limit) job.out.store(written, found, padded_out);
     written += found;
+    uniform.record(found, count);
     return true;
   });
   return written;
@@ -60,9 +68,9 @@ strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, c
   const Team team(call, traffic(size, width + 2));
   Shares shares(team, job.mask);
 
-  const bool counted = size > 0 && (team.tasks() > 1 || call.writes_inputs());
+  const bool counted = size > 0 && (team.tasks() > 1 || call.writes_inputs() || capacity == 0);
   int64_t total = counted ? shares.count() : 0;
-  if (size > 0 && total <= capacity) {
+  if (size > 0 && (!counted || (total > 0 && total <= capacity))) {
     const bool by_rows = job.mask.has_long_rows(width, job.out.is_dense() && job.self.is_dense());
     const int64_t budget = by_rows ? 0 : window_budget(size, width);
     STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));

@@ -22,7 +22,7 @@ bool suits_snapshot(const Call& call, const Scatter& job) {
 bool hits_few_cells(const ScatterNd& job) {
   int64_t cells = 1;
   for (int axis = 0; axis < job.indices.axes; ++axis) cells *= job.indices.extents[axis];
-  return job.indices.tensor->size / job.indices.axes < cells / kSparseCells;
+  return cpu::hits_few_cells(job.reduction, job.indices.tensor->size / job.indices.axes, cells);
 }
 
 // Accumulators are laid out like the cells, so gaps between the cells are closed in a copy.

@@ -62,7 +62,8 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   }
 
   const int64_t free_volume = indexing.free_volume(), updates_each = indexing.nest.size() / free_volume;
-  const bool sparse = accumulates && (job.has_gaps || updates_each < indexing.cells / kSparseCells);
+  const bool sparse =
+      accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells));
   const int cell_bytes = accumulates ? accumulator_bytes(reduction) : indexing.width;
   int64_t volume = ceil_div(free_volume, team.tasks());
   if (accumulates || staged || copies_self) {

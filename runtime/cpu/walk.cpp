@@ -1,5 +1,6 @@
 #include "runtime/cpu/walk.h"
 
+#include <optional>
 #include <utility>
 
 #include "runtime/cpu/copy.h"
@@ -78,7 +79,7 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Wal
   limits.cap(0, kMaxKernelExtent / 8);
   // Row ends are a second pass over the box, which must still be in cache by then.
   const int64_t row = limits.steps[0] * job.width;
-  if (by_rows ? !walk.moves_bytes && limits.steps[0] > 4 && row % 64 != 0 : limits.steps[0] % 8 != 0) {
+  if (limits.steps[0] > 4 && (by_rows ? !walk.moves_bytes && row % 64 != 0 : limits.steps[0] % 16 != 0)) {
     limits.cap(1, std::max<int64_t>(by_rows ? 64 : 1, 16384 / row));
     limits.cap(2, 16384 / (row * limits.steps[1]));
   }
@@ -95,20 +96,52 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Wal
   return limits;
 }
 
+// Moves the whole box of elements that shares each index as one copy, if the boxes are large and are not the
+// short dense rows that the row kernels take. Returns nothing if they are not.
+std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) {
+  Nest box, indices = job.nest;
+  const int to = is_scatter ? kCells : kStream, from = is_scatter ? kStream : kCells;
+  for (int i = indices.rank - 1; i >= 0; --i) {
+    const Loop& loop = indices.loops[i];
+    if (loop.stride[kIndex] != 0 || loop.stride[to] == 0) continue;
+    box.add({loop.extent, {loop.stride[to], loop.stride[from]}});
+    indices.remove(i);
+  }
+  const Loop& x = job.nest.loops[0];
+  const bool dense_rows = job.has_rows() && x.stride[kStream] != 0;
+  if (dense_rows ? x.extent * job.width < 16384 : box.size() < 512 || (x.stride[kIndex] != 0 && x.extent > 2))
+    return {};
+
+  uint64_t zero = 0;
+  const Limits one = Limits::for_volume(indices, 1);
+  for (Pieces at(indices, one); at; ++at) {
+    int64_t cell = read_index(at->data[kIndex], job.index_width);
+    if (cell < 0 && job.mode == STREW_INDEX_WRAP) cell += job.extent;
+    const bool hit = cell >= job.first && cell - job.first < job.cells;
+    if (!hit && miss == kStop) return false;
+    if (!hit && (is_scatter || miss == kSkip)) continue;
+    Nest move = box;
+    move.data[is_scatter ? kFrom : kTo] = at->data[kStream];
+    if (hit) move.data[is_scatter ? kTo : kFrom] = at->data[kCells] + (cell - job.first) * job.cell_stride;
+    if (!hit) move.make_dense(kFrom, &zero, 0);
+    copy(move, job.width);
+  }
+  return true;
+}
+
 bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
+  if (walk.moves_bytes && job.nest.size() >= 512) {
+    if (const std::optional<bool> valid = move_boxes(job, walk.is_scatter, miss)) return *valid;
+  }
   Nest nest = job.nest;
   nest.pad_to(3);
-  Loop &x = nest.loops[0], &y = nest.loops[1];
+  const Loop &x = nest.loops[0], &y = nest.loops[1];
   const bool repeats_value = x.stride[kStream] == 0 && x.extent > 1;
   const bool is_scalar = repeats_value && y.stride[kStream] == 0 && nest.loops[2].stride[kStream] == 0 &&
                          std::all_of(nest.loops + 3, nest.loops + nest.rank,
                                      [](const Loop& loop) { return loop.stride[kStream] == 0; });
   const bool by_rows = job.has_rows() && (!repeats_value || is_scalar);
-  const bool swapped = !by_rows && x.extent < 8 && y.extent >= 4 * x.extent &&
-                       (x.stride[kCells] != 0 || y.stride[kCells] != 0);
-  if (swapped) std::swap(x, y);
   Limits limits = box_limits(job, nest, by_rows, walk);
-  if (swapped) limits.cap(0, 256);
 
   // A scalar is spread along a row, so that the dense variants serve it.
   alignas(64) char splat[kSplatBytes];
