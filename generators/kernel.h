@@ -67,6 +67,7 @@ class Kernel : public Halide::Generator<Derived> {
 
   template <class Pipeline>
   void apply_schedule(Pipeline pipeline) {
+    expand_sums_of_four(this->get_pipeline());
     if (!checked) drop_argument_checks(this->get_pipeline());
     if (!this->using_autoscheduler()) schedule_pipeline(pipeline, tuned());
   }

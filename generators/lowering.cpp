@@ -40,6 +40,22 @@ void expose_atomic_adds(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
+Expr sums_of_four(const Expr& byte) {
+  return Call::make(byte.type(), "sums_of_four", {byte}, Call::PureExtern);
+}
+
+void expand_sums_of_four(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Expr visit(const Call* call) override {
+      if (call->name != "sums_of_four") return IRMutator::visit(call);
+      const Expr words = Halide::reinterpret(Halide::UInt(32, call->type.lanes() / 4), mutate(call->args[0]));
+      return Halide::reinterpret(call->type, words * 0x01010101);
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
 void drop_argument_checks(Halide::Pipeline pipeline) {
   struct Pass : IRMutator {
     using IRMutator::mutate;

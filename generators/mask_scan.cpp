@@ -15,7 +15,7 @@ class MaskScan : public Kernel<MaskScan> {
 
   void generate() {
     start_at_zero(mask, out);
-    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"]);
+    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"], false);
     const PrefixScan scan = prefix_scan(broadcast(mask, tiling), tiling);
 
     const RDom r = tiling.domain();

@@ -17,7 +17,7 @@ Stages masked_scatter(const Layout& layout, const ImageParam& self, const ImageP
   const Func flags = broadcast(mask, layout);
   const PrefixScan scan = prefix_scan(flags, layout, tile_start);
   const LaneSteps gathered = gather(source, scan, movement);
-  return {scan, gathered, select(flags, gathered.result(), kept)};
+  return {scan, gathered, select(flags, gathered.result(), kept, scan.tiling.bytewise)};
 }
 
 template <class Derived>
@@ -52,7 +52,7 @@ class MaskedScatterTile : public MaskedScatter<MaskedScatterTile> {
   Output<int32_t> used{"used"};
 
   void generate() {
-    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"]);
+    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"], tuned().bytewise());
     const MaskedScatterPipeline pipeline = compose(tiling, Func());
     used() = pipeline.scan.total(0);
     apply_schedule(pipeline);

@@ -15,7 +15,7 @@ class MaskedSelect : public Kernel<MaskedSelect> {
 
   void generate() {
     start_at_zero(self, mask, out);
-    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"]);
+    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"], tuned().bytewise());
 
     const Func values = broadcast(self, tiling);
     const Func flags = broadcast(mask, tiling);

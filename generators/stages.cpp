@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "generators/intrinsics.h"
+#include "generators/lowering.h"
 
 namespace strew {
 namespace {
@@ -15,6 +16,12 @@ void add_step(LaneSteps& steps, const std::string& name, const Expr& value) {
   Func step(name + std::to_string(steps.steps.size()));
   step(lane, group, tile) = value;
   steps.steps.push_back(step);
+}
+
+// A select whose mask is widened by repeating its byte, which is one table lookup for each vector.
+Expr choose_by_byte(const Expr& condition, const Expr& if_true, const Expr& if_false) {
+  const std::vector<Expr> bytes(if_true.type().bytes(), cast<uint8_t>(-cast<int8_t>(condition)));
+  return if_false ^ ((if_true ^ if_false) & (bytes.size() == 1 ? bytes[0] : Halide::concat_bits(bytes)));
 }
 
 Expr has_bit(const Expr& bits, int bit) { return (bits & cast(bits.type(), bit)) != 0; }
@@ -74,10 +81,14 @@ PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start) 
   PrefixScan scan{tiling, {}, {}, std::move(tile_start)};
 
   add_step(scan.falses, "falses", cast<uint8_t>(at(mask) == 0));
-  for (int shift = 1; shift < tiling.lanes; shift *= 2) {
+  const bool multiply = tiling.bytewise && tiling.lanes >= 4;
+  if (multiply) add_step(scan.falses, "falses", sums_of_four(at(scan.falses.result())));
+  for (int shift = multiply ? 4 : 1; shift < tiling.lanes; shift *= 2) {
     const Func last = scan.falses.result();
-    add_step(scan.falses, "falses",
-             at(last) + Halide::select(lane >= shift, at(last, max(lane - shift, 0)), 0));
+    // After the multiplication, each block of lanes adds its lower half's total to its upper half.
+    const Expr adds = multiply ? (lane & shift) != 0 : lane >= shift;
+    const Expr from = multiply ? lane / (2 * shift) * (2 * shift) + shift - 1 : max(lane - shift, 0);
+    add_step(scan.falses, "falses", at(last) + Halide::select(adds, at(last, from), 0));
   }
 
   // Summing the false lanes, and not the lanes less those, keeps the serial chain to one addition a group.
@@ -121,9 +132,12 @@ LaneSteps gather(const Source& source, const PrefixScan& scan, Movement movement
   add_step(gathered, "gathered", source(start, lane));
   for (int shift = scan.tiling.lanes / 2; shift >= 1; shift /= 2) {
     const Func last = gathered.result();
+    const Expr lower = at(last, (lane - shift) % scan.tiling.lanes);
+    const Expr moves = 2 * shift == scan.tiling.lanes ? falses >= shift : has_bit(falses, shift);
     add_step(gathered, "gathered",
-             Halide::select(has_bit(cast(last.type(), falses), shift),
-                            at(last, (lane - shift) % scan.tiling.lanes), at(last)));
+             scan.tiling.bytewise
+                 ? choose_by_byte(moves, lower, at(last))
+                 : Halide::select(has_bit(cast(last.type(), falses), shift), lower, at(last)));
   }
   return gathered;
 }
@@ -147,9 +161,11 @@ Compaction compact(const Func& values, const Func& mask, const PrefixScan& scan)
   add_step(result.packed, "packed", at(values));
   for (int shift = 1; shift < lanes; shift *= 2) {
     const Func last = result.packed.result();
+    const Expr route = at(result.routes.result()), higher = at(last, (lane + shift) % lanes);
     add_step(result.packed, "packed",
-             Halide::select(has_bit(cast(last.type(), at(result.routes.result())), shift),
-                            at(last, (lane + shift) % lanes), at(last)));
+             scan.tiling.bytewise
+                 ? choose_by_byte(has_bit(route, shift), higher, at(last))
+                 : Halide::select(has_bit(cast(last.type(), route), shift), higher, at(last)));
   }
   return result;
 }
@@ -160,10 +176,11 @@ Expr blend(const Expr& mask, const Expr& if_true, const Expr& if_false) {
   return if_true ^ ((if_true ^ if_false) & keep);
 }
 
-Func select(const Func& mask, const Func& if_true, const Func& if_false) {
+Func select(const Func& mask, const Func& if_true, const Func& if_false, bool bytewise) {
   const std::vector<Var> all = mask.args();
   Func selected("selected");
-  selected(all) = blend(mask(all), if_true(all), if_false(all));
+  selected(all) = bytewise ? choose_by_byte(mask(all) == 0, if_false(all), if_true(all))
+                           : blend(mask(all), if_true(all), if_false(all));
   return selected;
 }
 

@@ -22,6 +22,8 @@ struct Tiling {
   Expr groups;
   Expr tiles;
   Summing summing = Summing::serial;
+  // For CPUs with no mask registers: conditions stay bytes, and the scan starts with a multiplication.
+  bool bytewise = false;
 
   Expr position(const Expr& lane, const Expr& group, const Expr& tile) const {
     return (tile * groups + group) * lanes + lane;
@@ -31,8 +33,8 @@ struct Tiling {
 };
 
 // A CPU kernel takes one tile a call, of at most kMaxTile positions and a multiple of kTileStep.
-inline Tiling one_tile(const Expr& positions, int lanes) {
-  return {lanes, (min(positions, kMaxTile) / kTileStep) * (kTileStep / lanes), 1};
+inline Tiling one_tile(const Expr& positions, int lanes, bool bytewise) {
+  return {lanes, (min(positions, kMaxTile) / kTileStep) * (kTileStep / lanes), 1, Summing::serial, bytewise};
 }
 
 // An operand over (lane, group, tile). On a CPU the runtime has already laid a tile out densely.
@@ -113,6 +115,6 @@ Compaction compact(const Func& values, const Func& mask, const PrefixScan& scan)
 
 // mask ? if_true : if_false, where any non-zero mask byte is true.
 Expr blend(const Expr& mask, const Expr& if_true, const Expr& if_false);
-Func select(const Func& mask, const Func& if_true, const Func& if_false);
+Func select(const Func& mask, const Func& if_true, const Func& if_false, bool bytewise = false);
 
 }  // namespace strew

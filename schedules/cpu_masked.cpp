@@ -41,7 +41,7 @@ void schedule_scan(const PrefixScan& scan, const Tuning& tuning, const LoopLevel
   Func before = scan.groups.before;
   for_whole_tile(before, level, kMaxTile / lanes + 1);
   before.update(0).unscheduled();
-  before.update(1).unroll(before.rvars(1)[0], std::min(4, kTileStep / lanes));
+  before.update(1).unroll(before.rvars(1)[0], std::min(scan.tiling.bytewise ? 16 : 4, kTileStep / lanes));
 }
 
 // The pass over the data. Groups narrower than a vector share one, and the loop holds `unroll` vectors.

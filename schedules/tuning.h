@@ -20,6 +20,8 @@ class Tuning {
     return value("strategy") == "direct" ? Movement::direct : Movement::shift_network;
   }
 
+  bool bytewise() const { return value("strategy") == "byte_network"; }
+
   ElementPrefetch element_prefetch() const {
     return {(*this)["prefetch_elements"], (*this)["prefetch_cells"]};
   }

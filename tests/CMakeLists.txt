@@ -24,9 +24,6 @@ add_executable(strew_tests
   cpu/threads_test.cpp)
 set_source_files_properties(cpu/huge_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(strew_tests PRIVATE strew_conformance Threads::Threads)
-if(CMAKE_CROSSCOMPILING_EMULATOR)
-  target_sources(strew_tests PRIVATE link/qemu_mprotect.c)
-endif()
 
 foreach(isa IN LISTS STREW_ISAS)
   add_test(NAME conformance_${isa} COMMAND strew_tests --gtest_brief=1)

@@ -47,7 +47,7 @@ Storage::Storage(size_t size) {
       mmap(nullptr, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
   bytes_ = {static_cast<std::byte*>(mapping) + page, size};
-  if (mprotect(bytes_.data(), size, PROT_READ | PROT_WRITE) != 0) {
+  if (size != 0 && mprotect(bytes_.data(), size, PROT_READ | PROT_WRITE) != 0) {
     throw std::system_error(errno, std::generic_category(), "mprotect");
   }
 }
