@@ -1,6 +1,6 @@
 /* Merges image embeddings into a token sequence, as a vision-language model does before its first layer, and
  * times that beside a plain loop. */
-#define _POSIX_C_SOURCE 199309L
+#define _POSIX_C_SOURCE 199309L /* NOLINT(bugprone-reserved-identifier): it asks for clock_gettime */
 
 #include <stdio.h>
 #include <stdlib.h>

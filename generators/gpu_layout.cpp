@@ -41,7 +41,7 @@ std::vector<Expr> Place::address(const OutputImageParam& operand, const Expr& ex
 }
 
 Expr Place::read(const ImageParam& operand, const Expr& extra) const {
-  const Expr dense = operand(address(operand, extra));
+  Expr dense = operand(address(operand, extra));
   if (lanes == 1) return dense;
   return branch(operand.dim(2).stride() == 0, operand(at_offset(offset(operand) + extra)), dense);
 }

@@ -74,13 +74,13 @@ class Kernel : public Halide::Generator<Derived> {
 };
 
 // Makes `out` keep its contents, except where updates write.
-inline void leave_undefined(Func out, int dimensions, Halide::Type type) {
+inline void leave_undefined(const Func& out, int dimensions, Halide::Type type) {
   const std::vector<Var> all{x, y, z, Var("w"), Var("u"), Var("v")};
   out(std::vector<Var>(all.begin(), all.begin() + dimensions)) = Halide::undef(type);
 }
 
 // Writes `value` at `coordinates`, which range over an RDom, and leaves every other element as it is.
-inline void write_at(Func out, const std::vector<Expr>& coordinates, const Expr& value) {
+inline void write_at(const Func& out, const std::vector<Expr>& coordinates, const Expr& value) {
   leave_undefined(out, static_cast<int>(coordinates.size()), value.type());
   out(coordinates) = value;
 }

@@ -80,7 +80,7 @@ PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start) 
   if (!tile_start.defined()) tile_start(tile) = 0;
   PrefixScan scan{tiling, {}, {}, std::move(tile_start)};
 
-  add_step(scan.falses, "falses", cast<uint8_t>(at(mask) == 0));
+  add_step(scan.falses, "falses", Halide::saturating_sub(cast<uint8_t>(1), at(mask)));
   const bool multiply = tiling.bytewise && tiling.lanes >= 4;
   if (multiply) add_step(scan.falses, "falses", sums_of_four(at(scan.falses.result())));
   for (int shift = multiply ? 4 : 1; shift < tiling.lanes; shift *= 2) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "generators/limits.h"
@@ -29,7 +30,7 @@ struct Tiling {
     return (tile * groups + group) * lanes + lane;
   }
   // Every (lane, group, tile).
-  RDom domain() const { return RDom(0, lanes, 0, groups, 0, tiles, "r"); }
+  RDom domain() const { return {0, lanes, 0, groups, 0, tiles, "r"}; }
 };
 
 // A CPU kernel takes one tile a call, of at most kMaxTile positions and a multiple of kTileStep.
@@ -76,7 +77,7 @@ PrefixScan prefix_scan(const Func& mask, const Tiling& tiling, Func tile_start =
 // train the hardware's prefetcher.
 class Lookahead {
  public:
-  Lookahead(const Tiling& tiling, int distance) : tiling_(tiling), distance_(distance) {}
+  Lookahead(Tiling tiling, int distance) : tiling_(std::move(tiling)), distance_(distance) {}
   // A stream that keeps pace with the positions, or one whose element for (group, tile) is `first`.
   Lookahead& along(const Halide::OutputImageParam& stream) {
     return along(stream, tiling_.position(0, group, tile));

@@ -166,13 +166,12 @@ Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageP
   const Expr later = index(0, min(r.z + rows, stream.height() - 1), r.w);
   const bool shares_a_line = is_constant(r.y.extent()) && band.lanes * stream.type().bytes() < kLine;
   const Expr far = are_far_rows(cells) && (shares_a_line ? r.y == 0 : Expr(1) == 1);
-  const Expr fetched =
-      prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}), value, far);
+  Expr fetched = prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}), value, far);
   if (band.lanes * stream.type().bytes() < 16) return fetched;
   return prefetching(address_of(stream, {band.first_column, r.z + rows, r.w}), fetched, far);
 }
 
-void scatter_update(Func out, Reduce reduce, RDom domain, const Expr& applies,
+void scatter_update(const Func& out, Reduce reduce, RDom domain, const Expr& applies,
                     const std::vector<Expr>& target, const Expr& value) {
   domain.where(applies);
   out(target) = combine(reduce, out(target), value);

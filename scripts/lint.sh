@@ -38,6 +38,6 @@ flags=(-Wno-unknown-warning-option "-I$PWD/include" "-isystem$dlpack" "-isystem$
 files=("$@")
 (($#)) || mapfile -t files < <(git ls-files '*.c' '*.cpp')
 printf '%s\0' "${files[@]}" |
-  xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy-14 -p build/lint --quiet "${flags[@]/#/--extra-arg=}" 2>&1 |
+  xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy-14 -p build/lint --quiet "${flags[@]/#/--extra-arg-before=}" 2>&1 |
   sed '/^[0-9]* warnings\? generated\.$/d'
 echo "${#files[@]} files are clean"

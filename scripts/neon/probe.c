@@ -14,6 +14,7 @@ static int64_t n;
 
 __attribute__((noinline, used)) void mark(void) { __asm__ volatile("" ::: "memory"); }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): T is a type */
 #define SCALAR_LOOPS(T)                                                                                    \
   __attribute__((noinline)) static void scalar_##T(int op, int64_t size, T* out, const T* a, const T* b) { \
     switch (op) {                                                                                          \
@@ -66,6 +67,7 @@ enum {
 static const char* const kNames[kOps] = {"masked_scatter", "masked_select", "mask_scan",
                                          "where",          "constant_pad",  "transpose",
                                          "gather",         "scatter_sum",   "scatter_rows_sum"};
+/* NOLINTEND(bugprone-macro-parentheses) */
 SCALAR_LOOPS(uint8_t)
 SCALAR_LOOPS(uint16_t)
 SCALAR_LOOPS(uint32_t)
