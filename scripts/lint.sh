@@ -31,9 +31,8 @@ quietly cmake --build --preset release --target strew_stable_kernels
   tuning=vector_bytes:16
 
 # Programs that are built outside this project take a neighbour's flags, and these folders.
-halide=$(sed -n 's/^Halide_DIR:[A-Z]*=//p' build/lint/CMakeCache.txt)
 dlpack=$(sed -n 's/^STREW_DLPACK_INCLUDE_DIR:[A-Z]*=//p' build/lint/CMakeCache.txt)
-flags=(-Wno-unknown-warning-option "-I$PWD/include" "-isystem$dlpack" "-isystem$halide/../../../include"
+flags=(-Wno-unknown-warning-option "-I$PWD/include" "-isystem$dlpack" "-isystem$PWD/.deps/halide-21.0.0/halide/include"
   "-isystem$PWD/build/release/kernels" "-isystem$PWD/build/lint")
 files=("$@")
 (($#)) || mapfile -t files < <(git ls-files '*.c' '*.cpp')
