@@ -11,7 +11,10 @@ constexpr double kTransferSeconds = 120;
 // The program times itself out. This ends a connection that has gone dead.
 double longest_wait(const Request& request) {
   double seconds = kTransferSeconds;
-  for (const Item& item : request.items) seconds += item.timeout == 0 ? kNoTimeout : item.timeout;
+  for (const Item& item : request.items) {
+    if (item.timeout == 0) return kNoTimeout;
+    seconds += item.timeout;
+  }
   return seconds;
 }
 

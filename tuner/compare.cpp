@@ -22,7 +22,7 @@ class Baseline {
     Section best = section_;
     double best_speedup = 0;
     std::set<std::string> libraries;
-    // Returns false for code that was seen before, as when a parameter only shapes strew's own schedule.
+    // Returns whether to try the parameter's next value: not if it changed no code, or made it far slower.
     const auto consider = [&](const Json& values) {
       Trial trial{build(values), {}};
       if (trial.failure.empty() && !libraries.insert(bench_.candidate_code()).second) return false;
@@ -31,12 +31,18 @@ class Baseline {
       bench_.log("Adams2019, " + describe_change(section_, values) + ": " +
                  (trial.failure.empty() ? format_ratio(speedup) : trial.failure));
       if (speedup > best_speedup) std::tie(best.values, best_speedup) = std::pair(values, speedup);
-      return true;
+      return speedup == 0 || speedup > best_speedup / 2;
     };
     consider(section_.values);
+    // One parameter, such as the strategy, may be all that stops it.
+    for (const Names& parameter : parameter_sets(section_, 1)) {
+      if (const auto others = alternatives(section_, parameter); best_speedup == 0 && !others.empty())
+        consider(others.front());
+    }
+    if (best_speedup == 0) return section_.values;
     for (const Names& parameter : parameter_sets(section_, 1)) {
       for (const Json& values : alternatives(best, parameter)) {
-        if (!consider(values) || best_speedup == 0) break;
+        if (!consider(values)) break;
       }
     }
     return best.values;

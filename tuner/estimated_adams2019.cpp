@@ -18,6 +18,25 @@ void estimate(Halide::Parameter input) {
   }
 }
 
+// Prefetching is strew's own scheduling, though written among the definitions, and Adams2019 cannot read it.
+struct PrefetchRemover : Halide::Internal::IRMutator {
+  using IRMutator::visit;
+  Halide::Expr visit(const Halide::Internal::Call* call) override {
+    return call->is_intrinsic(Halide::Internal::Call::return_second) ? mutate(call->args[1])
+                                                                     : IRMutator::visit(call);
+  }
+};
+
+// Adams2019 reorders an update's loops, which Halide then refuses unless it can prove that safe. Most kernels
+// write each position once, and the tuner checks the result of the others.
+void allow_reordering(Halide::Internal::Function output) {
+  for (int i = 0; i < std::ssize(output.updates()); ++i) {
+    for (auto& dim : output.update(i).schedule().dims()) {
+      if (dim.is_rvar()) dim.dim_type = Halide::Internal::DimType::PureRVar;
+    }
+  }
+}
+
 // Adams2019 rounds loops up or shifts them, which reads outside the caller's tensors. Whole vectors stay as
 // it scheduled them.
 void guard_tails(const std::vector<Halide::Internal::Function>& outputs) {
@@ -35,7 +54,10 @@ void schedule(const Halide::Pipeline& pipeline, const Halide::Target& target,
     for (int dim = 0; dim < output.dimensions(); ++dim)
       region.emplace_back(0, typical_extent(dim, output.dimensions()));
     outputs.push_back(output.set_estimates(region).function());
+    allow_reordering(outputs.back());
   }
+  PrefetchRemover remover;
+  for (auto& [name, function] : Halide::Internal::build_environment(outputs)) function.mutate(&remover);
   for (const auto& argument : Halide::Internal::infer_arguments({}, outputs)) {
     if (argument.param.defined()) estimate(argument.param);
   }

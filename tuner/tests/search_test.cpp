@@ -14,7 +14,10 @@ class SearchTest : public testing::Test, public Lab {
  protected:
   struct Point {
     int a = 0, b = 0, c = 0;
-    auto operator<=>(const Point&) const = default;
+    bool operator==(const Point&) const = default;
+    bool operator<(const Point& other) const {
+      return std::tie(a, b, c) < std::tie(other.a, other.b, other.c);
+    }
   };
 
   Point search() {
