@@ -22,7 +22,7 @@ class Baseline {
     Section best = section_;
     double best_speedup = 0;
     std::set<std::string> libraries;
-    // Returns whether to try the parameter's next value: not if it changed no code, or made it far slower.
+    // Returns false for code that was seen before, as when a parameter only shapes strew's own schedule.
     const auto consider = [&](const Json& values) {
       Trial trial{build(values), {}};
       if (trial.failure.empty() && !libraries.insert(bench_.candidate_code()).second) return false;
@@ -31,7 +31,7 @@ class Baseline {
       bench_.log("Adams2019, " + describe_change(section_, values) + ": " +
                  (trial.failure.empty() ? format_ratio(speedup) : trial.failure));
       if (speedup > best_speedup) std::tie(best.values, best_speedup) = std::pair(values, speedup);
-      return speedup == 0 || speedup > best_speedup / 2;
+      return true;
     };
     consider(section_.values);
     // One parameter, such as the strategy, may be all that stops it.

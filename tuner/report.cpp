@@ -55,7 +55,7 @@ double mean_speedup(const std::vector<Result>& results) {
 
 std::string format_table(const std::vector<Result>& results, const std::vector<int>& threads,
                          const std::string& incumbent, const std::string& candidate,
-                         const std::set<std::string>& estimated) {
+                         const std::map<std::string, std::string>& notes) {
   std::vector<Row> rows{{"workload", "threads", incumbent, candidate, "speed-up", "verdict"}};
   for (const Result& result : results) {
     for (size_t i = 0; i < threads.size(); ++i) {
@@ -65,7 +65,7 @@ std::string format_table(const std::vector<Result>& results, const std::vector<i
       rows.push_back({result.workload, threads[i] == 0 ? "all" : std::to_string(threads[i]),
                       format_time(each.incumbent), format_time(each.incumbent / each.speedup),
                       format_ratio(each.speedup),
-                      estimated.contains(result.workload) ? "estimate" : verdict});
+                      notes.contains(result.workload) ? notes.at(result.workload) : verdict});
     }
   }
   rows.push_back({"geometric mean", "", "", "", format_ratio(mean_speedup(results)), ""});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,10 +13,10 @@ std::string format_ratio(double ratio);
 // The geometric mean over workloads and numbers of threads.
 double mean_speedup(const std::vector<Result>& results);
 
-// A Markdown table with a row for each workload and number of threads. The rows of `estimated` workloads say
-// so.
+// A Markdown table with a row for each workload and number of threads. A workload's note replaces its
+// verdicts.
 std::string format_table(const std::vector<Result>& results, const std::vector<int>& threads,
                          const std::string& incumbent, const std::string& candidate,
-                         const std::set<std::string>& estimated = {});
+                         const std::map<std::string, std::string>& notes = {});
 
 }  // namespace strew::tuner

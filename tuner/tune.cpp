@@ -52,7 +52,7 @@ void report(Workbench& bench, const Options& options, const Journal& journal) {
   if (!trial.failure.empty()) bench.log("the last measurement failed: " + trial.failure);
 
   std::vector<Result> rows;
-  std::set<std::string> estimated;
+  std::map<std::string, std::string> notes;
   auto measured = trial.results.begin();
   for (const Profile& profile : bench.profiles()) {
     Result& row = rows.emplace_back(Result{profile.name, {}, {}, 0});
@@ -60,12 +60,13 @@ void report(Workbench& bench, const Options& options, const Journal& journal) {
       row = *measured++;
     } else if (journal.gains.contains(profile.name)) {
       row.comparisons = journal.gains.at(profile.name);
-      estimated.insert(profile.name);
+      notes[profile.name] = "estimate";
     } else {
+      notes[profile.name] = "unchanged";
       for (const double seconds : profile.call_seconds) row.comparisons.push_back({.incumbent = seconds});
     }
   }
-  std::cout << format_table(rows, options.threads, "before", "after", estimated) << "\n"
+  std::cout << format_table(rows, options.threads, "before", "after", notes) << "\n"
             << (journal.gains.empty() ? "Nothing beat the starting values. " : "")
             << "Configure with -DSTREW_TUNING=" << options.out.string() << std::endl;
 }

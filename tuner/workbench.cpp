@@ -65,7 +65,8 @@ Json draw_checks(const std::vector<bench::Workload>& workloads, std::map<std::st
 // The gist of a failed build: Halide's message, or else the first line that speaks of an error.
 std::string first_error(const Finished& build) {
   std::smatch match;
-  const std::regex error(R"((?:Error:|what\(\):)\s*(\S[^\n]{0,159})|(error[^\n]{0,159}))");
+  const std::regex error(
+      R"((?:Error:|what\(\):)\s*(\S[^\n]{0,159})|((?:error|terminate called)[^\n]{0,159}))");
   if (!std::regex_search(build.output, match, error)) return build.failure;
   return match[match[1].matched ? 1 : 2];
 }
