@@ -129,13 +129,22 @@ strew_status Call::isolate(Tensor& input, const Tensor& out, bool may_be_out) {
 strew_status Call::make_copy(Tensor& tensor) {
   Tensor from = tensor;
   from.drop_repeats();
+  // A sliding window can have far more elements than memory, so that is copied instead.
+  const int64_t spanned = (from.high - from.low) >> log2_width(from.width);
+  const bool slides = spanned < from.size;
+  if (slides) {
+    from.data += from.low;
+    from.rank = 1;
+    from.extent[0] = spanned;
+    from.make_dense(from.data);
+  }
   Tensor copy = from;
   char* memory = nullptr;
   STREW_TRY(allocate(copy.size * copy.width, memory));
   copy.make_dense(memory);
   STREW_TRY(STREW_RUN(broadcast, *this, from, copy));
-  tensor.data = memory;
-  std::copy_n(copy.stride, copy.rank, tensor.stride);
+  tensor.data = slides ? memory - tensor.low : memory;
+  if (!slides) std::copy_n(copy.stride, copy.rank, tensor.stride);
   tensor.measure();
   return STREW_OK;
 }

@@ -62,7 +62,7 @@ class Call {
   // If `input` overlaps `out`, points it at a copy. With `may_be_out`, one that is exactly `out` stays.
   // It also brings a scalar from the CPU to the GPU.
   strew_status isolate(Tensor& input, const Tensor& out, bool may_be_out = false);
-  // Points `tensor` at a row-major copy, in which repeated data stays repeated.
+  // Points `tensor` at a copy that is no larger than its elements or its span.
   strew_status make_copy(Tensor& tensor);
 
   // Offers the caller's stack to the first allocation that fits.

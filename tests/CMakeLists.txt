@@ -8,6 +8,9 @@ endif()
 find_package(Threads REQUIRED)
 add_subdirectory(codegen)
 add_subdirectory(link)
+if(STREW_SANITIZE STREQUAL "address")
+  add_subdirectory(fuzz)
+endif()
 
 # The tests that any device must pass. An executable adds a definition of strew::test::device().
 add_library(strew_conformance OBJECT
@@ -20,8 +23,8 @@ target_link_libraries(strew_conformance PUBLIC strew_test_support GTest::gtest)
 target_compile_options(strew_conformance PUBLIC -O0)
 
 add_executable(strew_tests
-  cpu/allocator_test.cpp cpu/context_test.cpp cpu/device.cpp cpu/far_test.cpp cpu/huge_test.cpp
-  cpu/threads_test.cpp)
+  cpu/allocator_test.cpp cpu/context_test.cpp cpu/device.cpp cpu/extremes_test.cpp cpu/far_test.cpp
+  cpu/huge_test.cpp cpu/stack_test.cpp cpu/threads_test.cpp)
 set_source_files_properties(cpu/huge_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(strew_tests PRIVATE strew_conformance Threads::Threads)
 

@@ -49,8 +49,7 @@ strew_status scatter(Call& call, Scatter& job) {
   Indexing& indexing = job.indexing;
   const Tensor &self = *job.self, &out = *job.out;
   if (out.size == 0) return ensure_checked(call, job);
-  const bool in_place = self.same_view(out);
-  const bool copies_self = !in_place && job.covers_self;
+  const bool copies_self = job.covers_self && !self.same_view(out);
   if (!copies_self) {
     indexing.nest.copy_operand(kSelf, indexing.nest, kCells);
     indexing.self_stride = indexing.cell_stride;
@@ -65,14 +64,13 @@ strew_status scatter(Call& call, Scatter& job) {
   const bool by_private_cells = !by_groups && suits_private_cells(job, team);
 
   Tensor snapshot;
-  const bool exposed = call.writes_inputs() && !job.checked && !(by_private_cells && in_place);
+  const bool exposed = call.writes_inputs() && !job.checked && !by_private_cells;
   const bool snapshots = exposed && !by_groups && suits_snapshot(call, job);
   if (snapshots) {
     snapshot = out;
     STREW_TRY(call.make_copy(snapshot));
   }
   if (by_groups || !is_addressable(indexing) || (exposed && !snapshots)) STREW_TRY(ensure_checked(call, job));
-  if (!in_place && (!copies_self || by_private_cells)) STREW_TRY(broadcast(call, self, out));
 
   bool valid = true;
   strew_status status = by_groups          ? scatter_groups(call, job, copies_self, team)

@@ -57,6 +57,7 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   const bool accumulates = reduction.needs_accumulators();
   const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
   if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
+    STREW_TRY(copy_self(call, job));
     valid = update(indexing, reduction);
     return STREW_OK;
   }
@@ -89,6 +90,7 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
                64);
   Scratch<kSmallCall * 16> scratch;
   STREW_TRY(scratch.reserve(call, scratch_each * team.tasks()));
+  if (!copies_self) STREW_TRY(copy_self(call, job));
   valid = blocks.run(team, [&](int task, const Indexing& block) {
     char* own = scratch.data() + task * scratch_each;
     if (staged) return update_staged(block, reduction, own);

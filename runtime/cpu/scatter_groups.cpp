@@ -57,6 +57,7 @@ strew_status scatter_groups(Call& call, const Scatter& job, bool copies_self, co
   const int64_t cells = indexing.cells, row = indexing.nest.loops[0].extent * indexing.width;
   char* memory = nullptr;
   STREW_TRY(call.allocate((cells + 2 + y.extent) * 4, memory));
+  if (!copies_self) STREW_TRY(copy_self(call, job));
   const auto* bounds = reinterpret_cast<const int32_t*>(memory);
 
   const auto kernel = find_kernel(reduction);

@@ -51,6 +51,7 @@ strew_status scatter_private_cells(Call& call, const Scatter& job, Team team, bo
   });
   valid = all_valid;
   if (!valid) return STREW_OK;
+  STREW_TRY(copy_self(call, job));
 
   // Merging is one more scatter, of whole copies into a single cell.
   int64_t zero = 0;

@@ -101,7 +101,7 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
 }
 
 strew_status Windows::reserve(Call& call, const Stream& stream, int tasks, int64_t budget) {
-  if (budget < 2 * kStretchBytes || stream.is_dense()) return STREW_OK;
+  if (budget < 2 * kStretchBytes || stream.is_dense() || call.is_small()) return STREW_OK;
   const int64_t wanted =
       round_up(std::min(stream.positions_per_line(), kMaxKernelExtent) * stream.width(), kStretchBytes);
   bytes_ = std::min({wanted, cache_bytes(), budget / tasks / kStretchBytes * kStretchBytes});

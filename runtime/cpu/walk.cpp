@@ -16,7 +16,8 @@ constexpr int64_t kSplatBytes = 4096;
 class Normalizer {
  public:
   static bool is_needed(const Indexing& job) {
-    return job.index_width != 8 || job.mode == STREW_INDEX_WRAP || job.is_windowed();
+    return job.index_width != 8 || job.mode == STREW_INDEX_WRAP || job.is_windowed() ||
+           job.cells > kMaxKernelExtent;
   }
 
   void normalize(const Indexing& job, Nest& box) {
@@ -36,7 +37,8 @@ class Normalizer {
       distinct.make_dense(kTo, staged_, job.index_width);
       copy(distinct, job.index_width);
     }
-    const int64_t step = 1;
+    // Cells that all repeat one element can be too many for a kernel, so every index goes to the first.
+    const int64_t step = job.cells > kMaxKernelExtent ? 0 : 1;
     kernels::linearize(index_element(job.index_width))(
         Buffer<2>(dense ? box.data[kIndex] : staged_, count).set(1, 1, 0), Buffer<1>(&job.extent, 1),
         Buffer<1>(&step, 1), job.mode == STREW_INDEX_WRAP, job.first, job.cells, Buffer<1>(index_, count),
@@ -165,7 +167,7 @@ bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
     if (width != job.width) box.loops[0].extent *= job.width;
     Buffer<3> index(box, kIndex, 8), stream(box, kStream, width);
     Buffer<4> cells(box, kCells, width, 3);
-    cells.set(0, job.cells, job.cell_stride >> log2_width(width));
+    cells.set(0, std::min(job.cells, kMaxKernelExtent), job.cell_stride >> log2_width(width));
     if ((walk.is_scatter ? kernel(index, stream, miss, cells) : kernel(index, cells, miss, stream)) != 0)
       return false;
   }

@@ -11,7 +11,7 @@ constexpr int64_t kIndexTile = 1024;
 
 // Whether the kernels can address all of the cells at once. If not, the indices must be checked beforehand.
 inline bool is_addressable(const Indexing& job) {
-  return job.cells <= kMaxKernelExtent && fits_kernel(job.cell_stride);
+  return job.cell_stride == 0 || (job.cells <= kMaxKernelExtent && fits_kernel(job.cell_stride));
 }
 
 // These return false on meeting a bad index. Those of a windowed job must have been checked.

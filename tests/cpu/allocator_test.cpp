@@ -43,6 +43,20 @@ TEST(Allocator, EachFailureLosesNothing) {
   });
 }
 
+TEST(Allocator, FailsBeforeAScatterWritesOverItsSrc) {
+  const Tensor src = counting({300, 300}, kI32);
+  const auto onto_src = [&](const Shape& index_shape, strew_reduce reduce) {
+    return writing_to(src,
+                      scatter(zeros({300, 300}, kI32), 0, zeros(index_shape, kI64), src, reducing(reduce)));
+  };
+  EXPECT_EQ(fail_each_allocation(onto_src({300, 299}, STREW_REDUCE_MEAN), 1), 2);
+
+  const Tensor line = counting({200000}, kI32);
+  const Call histogram =
+      scatter(zeros({8}, kI32), 0, zeros({200000}, kI32), line, {STREW_REDUCE_SUM, STREW_INDEX_SKIP, 0, {}});
+  EXPECT_EQ(fail_each_allocation(writing_to(line.narrow(0, 0, 8), histogram), 3), 2);
+}
+
 TEST(Allocator, IsWhereScratchComesFrom) {
   const Tensor self = counting({300, 300});
   const Call reversal =
@@ -100,12 +114,37 @@ TEST(SmallCalls, AllocateNothingAndStayOnTheCallersThread) {
   });
 }
 
+int64_t peak_scratch(const Call& call, int32_t threads) {
+  const Context context = make_context(threads);
+  const CheckedAllocator allocator(context.get());
+  EXPECT_EQ(call.run(context.get()), STREW_OK) << strew_last_error();
+  return allocator.peak;
+}
+
 void expect_scratch_within(const Call& call, int64_t bound) {
-  for (const int32_t threads : {1, 3}) {
-    const Context context = make_context(threads);
-    const CheckedAllocator allocator(context.get());
-    ASSERT_EQ(call.run(context.get()), STREW_OK) << strew_last_error();
-    EXPECT_LE(allocator.peak, bound) << with_threads(threads) << ": " << call.describe();
+  for (const int32_t threads : {1, 3})
+    EXPECT_LE(peak_scratch(call, threads), bound) << with_threads(threads) << ": " << call.describe();
+}
+
+// Each of these calls takes scratch, in a different way.
+TEST(Scratch, GrowsNoFasterThanTheCall) {
+  const auto calls = [](int64_t rows) {
+    const Shape shape{rows, 64}, line{rows * 8};
+    const Tensor data = zeros(shape), halves = zeros(shape, kBf16);
+    const Tensor row_index = zeros({rows, 1}, kI64).expand(shape);
+    const auto mean = reducing(STREW_REDUCE_MEAN);
+    return std::vector<Call>{scatter(halves, 0, row_index, halves, mean),
+                             scatter(zeros(line), 0, zeros(line, kI64), zeros(line), mean),
+                             scatter(data, 0, zeros({rows / 8, 64}, kI32), data, mean),
+                             scatter_nd(data, zeros({rows, 2}, kI64), zeros({rows})),
+                             in_place(gather(data, 0, row_index)),
+                             writing_to(data.flip(0), broadcast(data, shape))};
+  };
+  const std::vector<Call> small = calls(8192), large = calls(81920);
+  for (size_t i = 0; i < small.size(); ++i) {
+    const int64_t scratch = peak_scratch(small[i], 1);
+    EXPECT_GT(scratch, 0) << small[i].describe();
+    EXPECT_LE(peak_scratch(large[i], 1), 10 * scratch + 4096) << large[i].describe();
   }
 }
 

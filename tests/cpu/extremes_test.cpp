@@ -1,0 +1,56 @@
+// Small amounts of memory that strides present as vast tensors, and calls that are far larger than their
+// tensors.
+#include <gtest/gtest.h>
+
+#include "cpu/check_with.h"
+#include "cpu/checked_allocator.h"
+#include "harness/calls.h"
+
+namespace strew::test {
+namespace {
+
+constexpr int64_t kVast = int64_t{1} << 55;
+
+void expect_values(const Call& call, const std::vector<double>& values) {
+  const Context context = make_context(3);
+  CheckedAllocator allocator(context.get());
+  allocator.limit = 1 << 20;
+  ASSERT_EQ(call.run(context.get()), STREW_OK) << strew_last_error();
+  EXPECT_EQ(call.out.values(), values) << call.describe();
+}
+
+TEST(Extremes, GatherAlongAVastRepeatedDimCostsItsIndices) {
+  const Tensor self = counting({2, 1}).expand({2, kVast});
+  const auto pick = [&](const Shape& indices, strew_index_mode mode) {
+    return gather(self, 1, integers(kI64, {2, 2}, indices), mode);
+  };
+  expect_values(pick({0, kVast - 1, kVast / 2, 5}, STREW_INDEX_ERROR), {1, 1, 2, 2});
+  expect_values(pick({-kVast, -1, kVast - 1, 0}, STREW_INDEX_WRAP), {1, 1, 2, 2});
+  expect_values(pick({kVast, kVast - 1, 1, -1}, STREW_INDEX_SKIP), {0, 1, 2, 0});
+  EXPECT_EQ(pick({0, 0, 0, kVast}, STREW_INDEX_ERROR).run(nullptr), STREW_INDEX_OUT_OF_RANGE);
+
+  const Tensor rows = integers(kI64, {2, 1}, {kVast - 1, kVast}).expand({2, 3});
+  expect_values(gather(counting({1, 3}).expand({kVast, 3}), 0, rows, STREW_INDEX_SKIP), {1, 2, 3, 0, 0, 0});
+}
+
+TEST(Extremes, ASlidingWindowThatOverlapsOutCostsItsMemory) {
+  const Tensor line = counting({3000});
+  const Tensor source = line.view({1000, 1000, 1000}, {1, 1, -1}, 999);
+  const Call call = masked_scatter(zeros({3}), vector_of(kBool, {1, 1, 1}), source);
+  expect_values(writing_to(line.narrow(0, 997, 3), call), {1000, 999, 998});
+}
+
+TEST(Extremes, SmallTensorsThatBroadcastToManyPositionsAllocateNothing) {
+  const Tensor mask = zeros({4096}, kBool);
+  *mask.at(7) = std::byte{1};
+  const Tensor self = counting({4096, 1});
+  const Call call = masked_select(self, mask, 4096);
+  const Context context = make_context(3);
+  const CheckedAllocator allocator(context.get());
+  ASSERT_EQ(call.run(context.get()), STREW_OK) << strew_last_error();
+  EXPECT_EQ(call.out.values(), self.values());
+  EXPECT_EQ(allocator.requests, 0);
+}
+
+}  // namespace
+}  // namespace strew::test

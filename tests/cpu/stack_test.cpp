@@ -1,0 +1,63 @@
+#include <gtest/gtest.h>
+
+#include <pthread.h>
+
+#include <algorithm>
+
+#include "cpu/check_with.h"
+#include "harness/calls.h"
+#include "harness/context.h"
+
+namespace strew::test {
+namespace {
+
+constexpr int64_t kStackLimit = 256 << 10;
+
+// Runs the call on a stack of zeros, and finds the deepest byte that it wrote.
+int64_t stack_bytes(const Call& call) {
+  struct Run {
+    const Call& call;
+    const void* top;
+  } run{call, nullptr};
+  const auto body = [](void* given) -> void* {
+    auto& run = *static_cast<Run*>(given);
+    run.top = __builtin_frame_address(0);
+    EXPECT_EQ(run.call.run(make_context(1).get()), STREW_OK);
+    return nullptr;
+  };
+  const Storage stack(2 * kStackLimit);
+  const std::span<std::byte> bytes = stack.bytes();
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, bytes.data(), bytes.size());
+  pthread_t thread;
+  if (pthread_create(&thread, &attributes, body, &run) != 0) throw std::runtime_error("no thread");
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  const auto* words = reinterpret_cast<const uint64_t*>(bytes.data());
+  while (*words == 0) ++words;
+  return static_cast<const std::byte*>(run.top) - reinterpret_cast<const std::byte*>(words);
+}
+
+TEST(Stack, StaysWithinItsLimit) {
+  std::array<int64_t, kOps.size()> deepest{};
+  const auto measure = [&](const Call& call) {
+    const int64_t bytes = stack_bytes(call);
+    EXPECT_LE(bytes, kStackLimit) << call.describe();
+    int64_t& record = deepest[static_cast<size_t>(call.op)];
+    record = std::max(record, bytes);
+  };
+  for_each_case(9 * 20, [&](Rng& rng, int64_t i) {
+    measure(make_call(rng, sample_problem(rng, kOps[i % 9], 1, 20000)));
+  });
+  // The longest chain: cells with gaps are copied, coordinates are linearised, and accumulators are widened.
+  for (const DLDataType dtype : {kU8, kF16}) {
+    const Tensor self = zeros({40, 41, 3}, dtype).narrow(1, 0, 40);
+    const Tensor updates = zeros({3, 2000}, dtype).permute({1, 0});
+    measure(in_place(scatter_nd(self, zeros({2000, 2}, kI32), updates, reducing(STREW_REDUCE_MEAN))));
+  }
+  for (const Op op : kOps) RecordProperty(name_of(op), static_cast<int>(deepest[static_cast<size_t>(op)]));
+}
+
+}  // namespace
+}  // namespace strew::test
