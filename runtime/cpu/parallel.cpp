@@ -4,6 +4,37 @@
 #include "runtime/cpu/thread_pool.h"
 
 namespace strew::cpu {
+namespace {
+
+// A thread's rounding mode, and whether it flushes subnormals.
+#if defined(__x86_64__)
+uint64_t float_mode() { return __builtin_ia32_stmxcsr(); }
+void set_float_mode(uint64_t mode) { __builtin_ia32_ldmxcsr(static_cast<uint32_t>(mode)); }
+#else
+uint64_t float_mode() {
+  uint64_t mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void set_float_mode(uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
+#endif
+
+// Tasks take the caller's mode, so that the bits do not depend on which thread runs them.
+struct Pass {
+  strew_task task;
+  void* closure;
+  uint64_t mode = float_mode();
+
+  static void run(void* given, int32_t index) {
+    const Pass& pass = *static_cast<const Pass*>(given);
+    const uint64_t own = float_mode();
+    if (own != pass.mode) set_float_mode(pass.mode);
+    pass.task(pass.closure, index);
+    if (own != pass.mode) set_float_mode(own);
+  }
+};
+
+}  // namespace
 
 Team::Team(const Call& call, double traffic) : context_(call.context()) {
   if (call.is_small() || context_.threads == 1) return;
@@ -21,10 +52,11 @@ void Team::limit(int64_t most_tasks) {
 }
 
 void Team::dispatch(strew_task task, void* closure) const {
+  Pass pass{task, closure};
   if (context_.parallel_for != nullptr) {
-    context_.parallel_for(context_.parallel_for_user, task, closure, tasks_);
+    context_.parallel_for(context_.parallel_for_user, Pass::run, &pass, tasks_);
   } else {
-    run_on_pool(task, closure, tasks_, threads_ - 1);
+    run_on_pool(Pass::run, &pass, tasks_, threads_ - 1);
   }
 }
 

@@ -111,10 +111,12 @@ void forget_workers() {
   open_seats = 0;
 }
 
-// Workers block signals, which are the app's to handle.
+// Workers block signals, which are the app's to handle. Blocking a fault would kill the process past its
+// handlers.
 void start_workers(int wanted) {
   sigset_t all, previous;
   sigfillset(&all);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) sigdelset(&all, fault);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

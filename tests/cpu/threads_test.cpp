@@ -1,9 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cfenv>
+#include <csignal>
 #include <filesystem>
 #include <thread>
 
@@ -112,6 +115,44 @@ TEST(Threads, EachHasItsOwnLastError) {
   }).join();
   EXPECT_EQ(example(Op::kScatter).run(nullptr), STREW_OK);
   expect_message("where", {});
+}
+
+// The same holds for flushing subnormals, which has no portable switch.
+TEST(Threads, TakeTheCallersRoundingMode) {
+  const Shape shape{512, 512};
+  const Call call = scatter(Tensor::of(kF32, shape, {1}), 1, zeros(shape, kI64), scalar(kF32, 0x1p-30),
+                            reducing(STREW_REDUCE_SUM));
+  const strew_parallel_for to_nearest = [](void* /*user*/, strew_task task, void* closure, int32_t count) {
+    std::thread([&] {
+      std::fesetround(FE_TONEAREST);
+      for (int32_t i = 0; i < count; ++i) task(closure, i);
+      volatile float tiny = 0x1p-30F;
+      EXPECT_EQ(1 + tiny, 1) << "a task left its mode behind";
+    }).join();
+  };
+  const Context context = make_context(2);
+  require_ok(strew_context_set_parallel_for(context.get(), to_nearest, nullptr));
+  std::fesetround(FE_UPWARD);
+  const strew_status status = call.run(context.get());
+  std::fesetround(FE_TONEAREST);
+  ASSERT_EQ(status, STREW_OK);
+  EXPECT_EQ(call.out.narrow(1, 0, 1).values(), std::vector<double>(512, 1 + 512 * 0x1p-23));
+}
+
+// Crash reporters and lazily mapped memory depend on it.
+TEST(Threads, LetTheAppHandleTheirFaults) {
+  EXPECT_TRUE(passes_in_child([] {
+    static const Call kCall = broadcast(scalar(kF32, 3), {1 << 20});
+    static const std::span<std::byte> kOut = kCall.out.storage()->bytes();
+    static std::atomic<int> faults = 0;
+    std::signal(SIGSEGV, [](int /*signal*/) {
+      for (++faults; faults < 2;) sched_yield();
+      mprotect(kOut.data(), kOut.size(), PROT_READ | PROT_WRITE);
+    });
+    mprotect(kOut.data(), kOut.size(), PROT_NONE);
+    return kCall.run(make_context(2).get()) == STREW_OK && faults == 2 &&
+           kCall.out.values() == std::vector<double>(1 << 20, 3);
+  }));
 }
 
 TEST(Fork, AChildMayCallWithinItsThreadLimit) {
