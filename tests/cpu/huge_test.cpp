@@ -1,8 +1,11 @@
-// Each op over more than 2^31 elements and 4 GiB. These take minutes, and mask_scan 19 GiB of memory.
+// Each op over more than 2^31 elements and 4 GiB. These take minutes, and up to 11 GiB of memory.
 #include <gtest/gtest.h>
+
+#include <sys/mman.h>
 
 #include "harness/calls.h"
 #include "harness/check.h"
+#include "harness/context.h"
 
 namespace strew::test {
 namespace {
@@ -36,14 +39,18 @@ Tensor reversed_rows() {
   return tabulate<int32_t>(kI32, {kRows, 1}, [](int64_t row) { return kRows - 1 - row; });
 }
 uint16_t value_in_reversed_rows(int64_t i) { return value_at((kRows - 1 - i / kRow) * kRow + i % kRow); }
+Tensor reversed_columns() {
+  return tabulate<int64_t>(kI64, {kRow}, [](int64_t i) { return kRow - 1 - i; }).expand({kRows, kRow});
+}
+uint16_t value_in_reversed_columns(int64_t i) { return value_at(i / kRow * kRow + kRow - 1 - i % kRow); }
 
-template <typename T = uint16_t, typename Function>
+template <typename Function>
 void expect_elements(const Call& call, Function expected) {
   ASSERT_EQ(call.run(nullptr), STREW_OK) << strew_last_error();
-  const auto* data = static_cast<const T*>(call.out.get()->data);
+  const auto* data = static_cast<const uint16_t*>(call.out.get()->data);
   const int64_t size = call.out.size();
   int64_t right = 0;
-  while (right < size && data[right] == static_cast<T>(expected(right))) ++right;
+  while (right < size && data[right] == static_cast<uint16_t>(expected(right))) ++right;
   EXPECT_EQ(right, size) << "is the first wrong position in " << call.describe();
 }
 
@@ -64,7 +71,26 @@ TEST_F(Huge, MaskedSelect) {
   EXPECT_EQ(load_integer(kI64, call.count.at(0)), kTrues);
 }
 
-TEST_F(Huge, MaskScan) { expect_elements<int64_t>(mask_scan(flags()), trues_through); }
+// The counts take 17 GiB, so each task's are checked and dropped before the next task runs.
+TEST_F(Huge, MaskScan) {
+  struct Checker {
+    Call call = mask_scan(flags());
+    int64_t right = 0;
+  } checker;
+  const strew_parallel_for in_order = [](void* user, strew_task task, void* closure, int32_t count) {
+    auto& [call, right] = *static_cast<Checker*>(user);
+    const auto* counts = static_cast<const int64_t*>(call.out.get()->data);
+    for (int32_t i = 0; i < count; ++i) {
+      task(closure, i);
+      while (right < kSize && counts[right] == trues_through(right)) ++right;
+      madvise(call.out.storage()->bytes().data(), right * 8 >> 20 << 20, MADV_DONTNEED);
+    }
+  };
+  const Context context = make_context(16);
+  require_ok(strew_context_set_parallel_for(context.get(), in_order, &checker));
+  ASSERT_EQ(checker.call.run(context.get()), STREW_OK) << strew_last_error();
+  EXPECT_EQ(checker.right, kSize) << "is the first wrong position";
+}
 
 TEST_F(Huge, Where) {
   expect_elements(where(flags(), values({kSize}), scalar(kI16, kFill)),
@@ -91,9 +117,8 @@ TEST_F(Huge, ScatterRows) {
 
 TEST_F(Huge, ScatterElements) {
   const Shape shape{kRows, kRow};
-  const Tensor index = tabulate<int64_t>(kI64, {kRow}, [](int64_t i) { return kRow - 1 - i; }).expand(shape);
-  expect_elements(scatter(zeros(shape, kI16), 1, index, values(shape)),
-                  [](int64_t i) { return value_at(i / kRow * kRow + kRow - 1 - i % kRow); });
+  expect_elements(scatter(zeros(shape, kI16), 1, reversed_columns(), values(shape)),
+                  value_in_reversed_columns);
 }
 
 TEST_F(Huge, MeanCountsPast32Bits) {
@@ -108,7 +133,11 @@ TEST_F(Huge, ScatterNd) {
                   value_in_reversed_rows);
 }
 
-TEST_F(Huge, Gather) {
+TEST_F(Huge, GatherElements) {
+  expect_elements(gather(values({kRows, kRow}), 1, reversed_columns()), value_in_reversed_columns);
+}
+
+TEST_F(Huge, GatherRows) {
   expect_elements(gather(values({kRows, kRow}), 0, reversed_rows().expand({kRows, kRow})),
                   value_in_reversed_rows);
 }
