@@ -63,6 +63,20 @@ option(STREW_EXECUTORCH "Build the ExecuTorch kernels" OFF)
 option(STREW_DEVELOPER "Build the tests, benchmarks and examples, with warnings as errors" OFF)
 set(STREW_WARNINGS -Wall -Wextra $<$<BOOL:${STREW_DEVELOPER}>:-Werror>)
 
+set(STREW_SANITIZE "" CACHE STRING "Instrument the library with Clang: address (with UBSan and fuzzer coverage) or thread")
+set(STREW_SANITIZER_FLAGS "")
+if(STREW_SANITIZE)
+  strew_expect_one_of(STREW_SANITIZE "the value" "${STREW_SANITIZE}" address thread)
+  if(STREW_SANITIZE STREQUAL "address")
+    set(STREW_SANITIZER_FEATURE asan)
+    set(STREW_SANITIZER_FLAGS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+                              -fno-sanitize-coverage=trace-cmp -g1)
+  else()
+    set(STREW_SANITIZER_FEATURE tsan)
+    set(STREW_SANITIZER_FLAGS -fsanitize=thread -g1)
+  endif()
+endif()
+
 # All that the library needs from the system. Android and Apple keep threads in their C library.
 set(STREW_SYSTEM_LIBRARIES ${CMAKE_DL_LIBS} m)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

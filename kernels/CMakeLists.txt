@@ -10,7 +10,7 @@ if(STREW_TRIPLE STREQUAL "arm-64-android")
 endif()
 
 # The internal kernels are single-threaded and allocate nothing, so they never call the Halide runtime.
-set(internal_features no_bounds_query large_buffers)
+set(internal_features no_bounds_query large_buffers ${STREW_SANITIZER_FEATURE})
 add_halide_runtime(strew_halide_runtime TARGETS ${STREW_TRIPLE})
 
 function(strew_any_in out_var wanted chosen)

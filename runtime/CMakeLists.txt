@@ -17,7 +17,8 @@ function(strew_runtime_objects name)
   target_include_directories(${name} SYSTEM PRIVATE "${STREW_DLPACK_INCLUDE_DIR}")
   target_link_libraries(${name} PRIVATE Halide::Runtime)
   target_compile_options(${name} PRIVATE ${STREW_WARNINGS} -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics
-                                         -ffunction-sections -fdata-sections -U_GLIBCXX_ASSERTIONS)
+                                         -ffunction-sections -fdata-sections -U_GLIBCXX_ASSERTIONS
+                                         ${STREW_SANITIZER_FLAGS})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                            VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
@@ -35,6 +36,7 @@ foreach(kind IN ITEMS STATIC SHARED)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_include_directories(${library} SYSTEM INTERFACE "$<BUILD_INTERFACE:${STREW_DLPACK_INCLUDE_DIR}>")
   target_link_libraries(${library} PRIVATE ${STREW_SYSTEM_LIBRARIES})
+  target_link_options(${library} INTERFACE ${STREW_SANITIZER_FLAGS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME strew LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
