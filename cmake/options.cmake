@@ -74,6 +74,8 @@ if(STREW_SANITIZE)
   else()
     set(STREW_SANITIZER_FEATURE tsan)
     set(STREW_SANITIZER_FLAGS -fsanitize=thread -g1)
+    # Halide's LLVM calls a hook that Clang 14's runtime lacks. That intercepts memset itself.
+    set(STREW_SANITIZER_LINK_FLAGS LINKER:--defsym=__tsan_memset=memset)
   endif()
 endif()
 

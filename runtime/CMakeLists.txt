@@ -36,7 +36,7 @@ foreach(kind IN ITEMS STATIC SHARED)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_include_directories(${library} SYSTEM INTERFACE "$<BUILD_INTERFACE:${STREW_DLPACK_INCLUDE_DIR}>")
   target_link_libraries(${library} PRIVATE ${STREW_SYSTEM_LIBRARIES})
-  target_link_options(${library} INTERFACE ${STREW_SANITIZER_FLAGS})
+  target_link_options(${library} INTERFACE ${STREW_SANITIZER_FLAGS} ${STREW_SANITIZER_LINK_FLAGS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME strew LINKER_LANGUAGE C
                         ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
                         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

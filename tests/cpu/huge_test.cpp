@@ -25,9 +25,17 @@ uint16_t value_at(int64_t i) {
 bool flag_at(int64_t i) { return i % kPeriod != 0; }
 int64_t trues_through(int64_t i) { return i - i / kPeriod; }
 
+// Faulting in small pages would take most of the time.
+void ask_for_huge_pages([[maybe_unused]] const Tensor& tensor) {
+#if defined(MADV_HUGEPAGE)
+  madvise(tensor.storage()->bytes().data(), tensor.storage()->bytes().size(), MADV_HUGEPAGE);
+#endif
+}
+
 template <typename T, typename Function>
 Tensor tabulate(DLDataType dtype, const Shape& shape, Function function) {
   Tensor tensor = zeros(shape, dtype);
+  ask_for_huge_pages(tensor);
   auto* data = static_cast<T*>(tensor.get()->data);
   for (int64_t i = 0, size = tensor.size(); i < size; ++i) data[i] = static_cast<T>(function(i));
   return tensor;
@@ -46,6 +54,7 @@ uint16_t value_in_reversed_columns(int64_t i) { return value_at(i / kRow * kRow 
 
 template <typename Function>
 void expect_elements(const Call& call, Function expected) {
+  ask_for_huge_pages(call.out);
   ASSERT_EQ(call.run(nullptr), STREW_OK) << strew_last_error();
   const auto* data = static_cast<const uint16_t*>(call.out.get()->data);
   const int64_t size = call.out.size();
