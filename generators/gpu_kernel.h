@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generators/gpu_layout.h"
+#include "generators/gpu_lowering.h"
 #include "generators/kernel.h"
 #include "schedules/gpu.h"
 
@@ -19,6 +20,8 @@ class GpuKernel : public Kernel<Derived> {
   template <class Pipeline>
   void apply_schedule(Pipeline pipeline) {
     keep_branches_scalar(this->get_pipeline());
+    widen_bools_by_casts(this->get_pipeline());
+    divide_on_host(this->get_pipeline());
     expose_atomic_adds(this->get_pipeline());
     Kernel<Derived>::apply_schedule(pipeline);
   }

@@ -13,6 +13,14 @@ Expr extent_of(const OutputImageParam& shape, int loop, int lanes) {
   return shape.dim(2 + loop).extent() / (loop == 0 ? lanes : 1);
 }
 
+// A GPU has no divide instruction. divide_on_host() leaves it a multiplication and a shift, which are exact
+// for a dividend below 2^31.
+Expr divide(const Expr& dividend, const Expr& divisor) {
+  const Expr shift = cast<uint64_t>(62 - count_leading_zeros(2 * divisor - 1));
+  const Expr multiplier = cast<uint32_t>((cast<uint64_t>(1) << shift) / divisor + 1);
+  return cast<uint32_t>(cast<uint64_t>(dividend) * cast<uint64_t>(multiplier) >> shift);
+}
+
 // Rounding to the lanes changes nothing, but shows Halide that the access is aligned.
 std::vector<Expr> vector_at(const Expr& offset, const Expr& lane, int lanes) {
   const Expr low = unsafe_promise_clamped(cast<int32_t>(offset & kLowMask), 0, kLowMask);
@@ -56,9 +64,8 @@ Place place_of(const OutputImageParam& shape, const Expr& vector, const Expr& la
   Place place{std::vector<Expr>(kGpuLoops, 0), lanes == 1 ? 0 : lane, lanes};
   Expr rest = cast<uint32_t>(vector);
   for (int i = 0; i + 1 < loops; ++i) {
-    // A nest of fewer loops skips the divisions that it does not need.
     const Expr extent = cast<uint32_t>(max(extent_of(shape, i, lanes), 1));
-    const Expr outer = branch(rest < extent, cast<uint32_t>(0), rest / extent);
+    const Expr outer = divide(rest, extent);
     place.at[i] = cast<int32_t>(rest - outer * extent);
     rest = outer;
   }

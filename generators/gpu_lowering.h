@@ -1,0 +1,15 @@
+// Passes that only the GPU kernels add to the end of Halide's lowering.
+#pragma once
+
+#include <Halide.h>
+
+namespace strew {
+
+// Negating a vector of bools becomes a widening subtraction, which Halide's OpenCL back end gets wrong.
+void widen_bools_by_casts(Halide::Pipeline pipeline);
+
+// Moves each division that is the same for all threads out of a GPU kernel. Halide's own hoisting stops at
+// any subexpression that it has named inside the kernel.
+void divide_on_host(Halide::Pipeline pipeline);
+
+}  // namespace strew
