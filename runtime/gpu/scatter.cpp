@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/backend.h"
 #include "runtime/gpu/indexed.h"
 
@@ -16,6 +18,31 @@ strew_status make_table(Device& device, const Indexing& job, int width, Indexing
   table = with_dense_cells(job, memory, width);
   return STREW_OK;
 }
+
+// A table in which the cells that share an index share an entry. `updates` has one update for each index.
+struct SharedTable {
+  Indexing updates;
+
+  strew_status make(Device& device, Indexing job, int width) {
+    for (int i = 0; i < job.nest.rank; ++i) {
+      if (!job.is_ordered(i) && job.nest.loops[i].stride[kIndex] == 0) job.nest.loops[i].extent = 1;
+    }
+    return make_table(device, job, width, updates);
+  }
+
+  strew_status fill(Device& device, uint32_t word) const {
+    return device.fill_words(updates.nest.data[kCells], word,
+                             updates.cells * updates.free_volume() * updates.width / 4);
+  }
+
+  // Makes the table an operand of a nest with the loops of the job.
+  void attach(Nest& nest, int operand) const {
+    nest.copy_operand(operand, updates.nest, kCells);
+    for (int i = 0; i < nest.rank; ++i) {
+      if (updates.nest.loops[i].extent == 1) nest.loops[i].stride[operand] = 0;
+    }
+  }
+};
 
 // Gives every update the same value.
 strew_status with_value(Device& device, Indexing& job, uint64_t value, int width) {
@@ -58,29 +85,21 @@ strew_status combine(Device& device, Indexing job, int src_width, Element elemen
 
 strew_status move_last(Device& device, Indexing job) {
   bool updates_differ = false;
-  Indexing election = job;
-  for (int i = 0; i < job.nest.rank; ++i) {
-    const Loop& loop = job.nest.loops[i];
-    updates_differ = updates_differ || (job.is_ordered(i) && loop.stride[kStream] != 0);
-    // Cells that share an index share a winner.
-    if (!job.is_ordered(i) && loop.stride[kIndex] == 0) election.nest.loops[i].extent = 1;
-  }
+  for (int i = 0; i < job.nest.rank; ++i)
+    updates_differ = updates_differ || (job.is_ordered(i) && job.nest.loops[i].stride[kStream] != 0);
   if (!updates_differ) return move_to_cells(device, job, false);
   const int64_t updates = updates_each(job);
   if (updates <= kFewUpdates || updates > INT32_MAX)
     return combine(device, job, job.width, bits_element(job.width), Reduce::none);
 
-  Indexing winners;
-  STREW_TRY(make_table(device, election, 4, winners));
+  SharedTable table;
+  STREW_TRY(table.make(device, job, 4));
+  Indexing& winners = table.updates;
   constexpr uint32_t kNobody = UINT32_MAX;
-  STREW_TRY(job.cells <= 16 * updates
-                ? device.fill_words(winners.nest.data[kCells], kNobody, job.cells * winners.free_volume())
-                : set_hit_cells(device, winners, kNobody));
-  job.nest.copy_operand(kSelf, winners.nest, kCells);
+  STREW_TRY(job.cells <= 16 * updates ? table.fill(device, kNobody)
+                                      : set_hit_cells(device, winners, kNobody));
+  table.attach(job.nest, kSelf);
   job.self_stride = winners.cell_stride;
-  for (int i = 0; i < job.nest.rank; ++i) {
-    if (election.nest.loops[i].extent == 1) job.nest.loops[i].stride[kSelf] = 0;
-  }
   winners.nest.merge();
   STREW_TRY(for_each_launch(winners.nest, [&](const Pieces& piece) {
     const Turns turns(winners, piece);
@@ -100,16 +119,38 @@ bool reduces_in_place(const Reduction& reduction) {
          (type.width >= 4 && (reduction.reduce == Reduce::sum || !type.is_float()));
 }
 
+// Where updates far outnumber cells, turns `job` into one that visits each cell that is hit only once: its
+// index is a table that has each such cell's own number, and a bad index elsewhere.
+strew_status drop_duplicates(Device& device, Indexing& job) {
+  // Under WRAP, two different indices name a cell.
+  if (updates_each(job) < 2 * job.cells || job.mode == STREW_INDEX_WRAP) return STREW_OK;
+  SharedTable hits;
+  STREW_TRY(hits.make(device, job, job.index_width));
+  STREW_TRY(hits.fill(device, UINT32_MAX));
+  hits.updates.nest.copy_operand(kStream, job.nest, kIndex);
+  STREW_TRY(move_to_cells(device, hits.updates, false));
+  hits.attach(job.nest, kIndex);
+  int64_t cells = job.cells;
+  for (int i = 0; i < job.nest.rank; ++i) {
+    if (!job.is_ordered(i)) continue;
+    job.nest.loops[i].extent = std::exchange(cells, 1);
+    job.nest.loops[i].stride[kIndex] = hits.updates.cell_stride;
+  }
+  return STREW_OK;
+}
+
 strew_status reduce_through_tables(Device& device, const Indexing& job, const Reduction& reduction) {
   const Dtype& type = *reduction.dtype;
   const int width = job.width;
   const int total_width = reduction.reduce == Reduce::sum && !type.is_float() ? 8 : std::max(4, width);
   // Halves are multiplied in the accumulators that they are summed in.
   const Reduce conversion = reduction.reduce == Reduce::prod ? Reduce::sum : reduction.reduce;
-  Indexing totals, counts = job;
+  Indexing totals, visits = job;
   STREW_TRY(make_table(device, job, total_width, totals));
+  STREW_TRY(drop_duplicates(device, visits));
 
-  Indexing begin = totals;
+  Indexing begin = visits;
+  begin.nest.copy_operand(kCells, totals.nest, kCells);
   begin.nest.copy_operand(kStream, job.nest, kCells);
   if (reduction.exclude_self) STREW_TRY(with_value(device, begin, type.identity(reduction.reduce), width));
   STREW_TRY(for_each_launch(begin.nest, [&](const Pieces& piece) {
@@ -119,21 +160,23 @@ strew_status reduce_through_tables(Device& device, const Indexing& job, const Re
                           Operand(*piece, kCells, total_width));
   }));
   STREW_TRY(combine(device, totals, width, type.element, reduction.reduce));
-  if (reduction.is_mean) {
-    STREW_TRY(make_table(device, job, 8, counts));
-    STREW_TRY(set_hit_cells(device, counts, reduction.exclude_self ? 0 : 1));
-    STREW_TRY(with_value(device, counts, 1, 8));
-    STREW_TRY(combine(device, counts, 8, Element::u64, Reduce::sum));
-  }
 
-  Nest finish = job.nest;
+  Nest finish = visits.nest;
   finish.copy_operand(kStream, totals.nest, kCells);
-  finish.copy_operand(kSelf, counts.nest, kCells);
+  SharedTable counts;
+  if (reduction.is_mean) {
+    STREW_TRY(counts.make(device, job, 8));
+    STREW_TRY(set_hit_cells(device, counts.updates, reduction.exclude_self ? 0 : 1));
+    STREW_TRY(with_value(device, counts.updates, 1, 8));
+    STREW_TRY(combine(device, counts.updates, 8, Element::u64, Reduce::sum));
+    counts.attach(finish, kSelf);
+  }
   return for_each_launch(finish, [&](const Pieces& piece) {
     return launch_indexed(device, kernels::gpu_finish(type.element, Access::narrow, conversion), job, *piece,
                           job.cell_stride / width, Operand(*piece, kStream, total_width),
                           totals.cell_stride / total_width, Operand(*piece, kSelf, 8),
-                          reduction.is_mean ? counts.cell_stride / 8 : -1, Operand(*piece, kCells, width));
+                          reduction.is_mean ? counts.updates.cell_stride / 8 : -1,
+                          Operand(*piece, kCells, width));
   });
 }
 
