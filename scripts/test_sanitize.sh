@@ -1,5 +1,5 @@
-# The conformance suite under ASan with UBSan, and under TSan, then a seeded fuzz run. Arguments go to libFuzzer:
-# -runs=-1 -max_total_time=1200 -seed=0 makes a long run. STREW_TEST_EFFORT scales the suite.
+# The conformance suite under ASan with UBSan and under TSan, and two seeded fuzz runs. Arguments go to libFuzzer:
+# -runs=-1 -max_total_time=600 -seed=0 fuzzes for 20 minutes in all. STREW_TEST_EFFORT scales the suite.
 set -euo pipefail
 source scripts/common.sh
 

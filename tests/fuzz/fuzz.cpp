@@ -1,4 +1,6 @@
 // A libFuzzer target. An input seeds a valid call, and then lists hostile edits to it.
+// To replay one, pass its file with the same STREW_FUZZ_SMALL and STREW_TEST_EFFORT. STREW_FUZZ_DESCRIBE=1
+// prints each call before it runs.
 #include <cstdio>
 #include <cstdlib>
 
