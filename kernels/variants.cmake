@@ -65,6 +65,10 @@ foreach(type IN ITEMS u8 i8 i16 i32 i64 f16 bf16 f32 f64)
   list(APPEND atomic_accumulated ${type}.sum=${type} ${type}.max=${dtypes} ${type}.min=${dtypes})
 endforeach()
 
+# These take their max and min in the cells themselves.
+set(tabled ${atomic_accumulated})
+list(FILTER tabled EXCLUDE REGEX "^i(32|64)\\.(max|min)")
+
 strew_gpu_kernel(gpu_broadcast VARIANTS ${widths} WIDE ${widths})
 strew_gpu_kernel(gpu_where OPS where VARIANTS ${widths} WIDE ${widths})
 strew_gpu_kernel(gpu_constant_pad OPS constant_pad VARIANTS ${widths})
@@ -85,5 +89,5 @@ strew_gpu_kernel(gpu_move OPS ${scatters} masked_select VARIANTS ${widths} WIDE 
 strew_gpu_kernel(gpu_elect OPS ${scatters} VARIANTS i32)
 strew_gpu_kernel(gpu_combine_ordered OPS ${scatters} VARIANTS ${widths} ${ordered_products})
 strew_gpu_kernel(gpu_combine_atomic OPS ${scatters} VARIANTS u32.sum=i32 u64.sum ${atomic_accumulated})
-strew_gpu_kernel(gpu_begin OPS ${scatters} VARIANTS ${atomic_accumulated})
-strew_gpu_kernel(gpu_finish OPS ${scatters} VARIANTS ${atomic_accumulated})
+strew_gpu_kernel(gpu_begin OPS ${scatters} VARIANTS ${tabled})
+strew_gpu_kernel(gpu_finish OPS ${scatters} VARIANTS ${tabled})

@@ -27,7 +27,7 @@ Tensor flattened(const Tensor& tensor) { return tensor.clone().view({tensor.size
 Call valid_call(Rng& rng, Op op) {
   Problem problem = random_problem(rng, op, 20000);
   problem.faulty = problem.in_place = false;
-  return make_call(rng, problem);
+  return make_checkable_call(rng, problem);
 }
 
 // The ops are linear, so the gradients are right exactly when <out, grad> is the sum of <input, its

@@ -83,7 +83,7 @@ TEST(Overlap, AnyInputOfAnyOp) {
     problem.faulty = rng.chance(0.1);
     // Another input's bytes would not be the 0 or 1 that a bool reduction needs.
     if (problem.dtype.code == kDLBool) problem.dtype = kU8;
-    Call call = make_call(rng, problem);
+    Call call = make_checkable_call(rng, problem);
     overlap_with_out(rng, call, rng.below(std::ssize(call.inputs)));
     check(call);
   });
@@ -93,7 +93,7 @@ TEST(Overlap, OutIsSelfFlipped) {
   for_each_case(9 * 20, [](Rng& rng, int64_t i) {
     Problem problem = sample_problem(rng, kOps[i % 9], 2, 50000);
     problem.in_place = true;
-    Call call = make_call(rng, problem);
+    Call call = make_checkable_call(rng, problem);
     if (call.out.size() > 1) call.out = call.out.flip(rng.below(std::ssize(call.out.shape())));
     check(call);
   });

@@ -33,9 +33,8 @@ Call aligned(const Call& call) {
 }
 
 // Aligned, and also as drawn, which is often misaligned in only one tensor.
-void check_wide(Rng& rng, Problem problem) {
-  if (problem.options.reduce < STREW_REDUCE_MAX) problem.edge_share = 0;
-  const Call call = make_call(rng, problem);
+void check_wide(Rng& rng, const Problem& problem) {
+  const Call call = make_checkable_call(rng, problem);
   check(aligned(call));
   check(call);
 }

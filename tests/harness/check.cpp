@@ -29,12 +29,14 @@ strew_status check(const Call& call) {
   return expectation.status();
 }
 
-strew_status check(Rng& rng, Problem problem) {
+Call make_checkable_call(Rng& rng, Problem problem) {
   // Once sums and products may round in another order, no tolerance covers overflow and cancellation.
   if (device().tolerance(problem.dtype) > 0 && problem.options.reduce < STREW_REDUCE_MAX)
     problem.edge_share = 0;
-  return check(make_call(rng, problem));
+  return make_call(rng, problem);
 }
+
+strew_status check(Rng& rng, const Problem& problem) { return check(make_checkable_call(rng, problem)); }
 
 Tensor result_of(const Call& call) {
   EXPECT_EQ(check(call), STREW_OK) << call.describe();

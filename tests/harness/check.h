@@ -13,7 +13,9 @@ namespace strew::test {
 // The call does what the reference does: its status, its message and every byte. Returns the right status.
 strew_status check(const Call& call);
 // The same for a call drawn from `problem`.
-strew_status check(Rng& rng, Problem problem);
+strew_status check(Rng& rng, const Problem& problem);
+// Draws a call, without values whose result depends on an order that the device leaves open.
+Call make_checkable_call(Rng& rng, Problem problem);
 // The call succeeds as the reference does. Returns its `out`.
 Tensor result_of(const Call& call);
 // The library and the reference both give these values. One value stands for all.
