@@ -23,6 +23,7 @@ class GpuKernel : public Kernel<Derived> {
     widen_bools_by_casts(this->get_pipeline());
     divide_on_host(this->get_pipeline());
     expose_atomic_adds(this->get_pipeline());
+    if (this->get_target().has_feature(Halide::Target::CUDA)) use_atomic_extremes(this->get_pipeline());
     Kernel<Derived>::apply_schedule(pipeline);
   }
 
@@ -37,7 +38,10 @@ class GpuKernel : public Kernel<Derived> {
     return {shape, lanes(), this->tuned()["threads"],
             serial_last_loop ? Grid::kSerial : this->tuned()["items"]};
   }
-  BlockTiling block_tiling(const ImageParam& shape) const { return {shape, this->tuned()["lanes"], wide}; }
+  // A narrow kernel works out an address for each lane, so more lanes would only cost it registers.
+  BlockTiling block_tiling(const ImageParam& shape) const {
+    return {shape, wide ? this->tuned()["lanes"] : 4, wide};
+  }
 
   template <class... Buffers>
   void declare(Buffers&... buffers) {

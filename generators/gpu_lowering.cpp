@@ -61,6 +61,29 @@ void widen_bools_by_casts(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
+void use_atomic_extremes(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Stmt visit(const Atomic* atomic) override {
+      const auto* store = atomic->body.as<Store>();
+      if (store == nullptr || !store->value.type().is_int()) return atomic;
+      if (const auto* max = store->value.as<Max>()) return intrinsic(*store, "max", max->a, max->b);
+      if (const auto* min = store->value.as<Min>()) return intrinsic(*store, "min", min->a, min->b);
+      return atomic;
+    }
+    static Stmt intrinsic(const Store& store, const std::string& name, const Expr& a, const Expr& b) {
+      const Halide::Type type = store.value.type();
+      const Expr base = Halide::reinterpret<uint64_t>(Variable::make(Halide::Handle(), store.name));
+      const Expr address = base + Halide::cast<uint64_t>(store.index) * type.bytes();
+      const bool a_is_cell = a.as<Load>() != nullptr && a.as<Load>()->name == store.name;
+      return Evaluate::make(
+          Call::make(type, "llvm.nvvm.atomic." + name + ".gen.i.sys.i" + std::to_string(type.bits()) + ".p0",
+                     {Halide::reinterpret(Halide::Handle(), address), a_is_cell ? b : a}, Call::Extern));
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
 void divide_on_host(Halide::Pipeline pipeline) { pipeline.add_custom_lowering_pass(new DivideOnHost); }
 
 }  // namespace strew

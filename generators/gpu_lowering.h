@@ -12,4 +12,8 @@ void widen_bools_by_casts(Halide::Pipeline pipeline);
 // any subexpression that it has named inside the kernel.
 void divide_on_host(Halide::Pipeline pipeline);
 
+// For CUDA: makes an atomic max or min of signed integers one instruction, where Halide has a
+// compare-and-swap loop.
+void use_atomic_extremes(Halide::Pipeline pipeline);
+
 }  // namespace strew

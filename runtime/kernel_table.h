@@ -70,7 +70,7 @@ class Buffer {
 
  private:
   halide_buffer_t raw_;
-  halide_dimension_t dims_[kDims > 0 ? kDims : 1];
+  halide_dimension_t dims_[std::max(kDims, 1)];
 };
 
 }  // namespace strew

@@ -63,6 +63,13 @@ void Job::reset() {
   count_ = -1;
 }
 
+std::vector<std::span<std::byte>> Job::memory() {
+  std::vector<std::span<std::byte>> all{std::as_writable_bytes(std::span(&count_, 1))};
+  for (const Buffer* buffer : {&self_, &selectors_, &source_, &out_})
+    all.emplace_back(buffer->data(), buffer->size());
+  return all;
+}
+
 bool Job::is_right(const Call& call) {
   reset();
   call(rotation_.front());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "timer.h"
@@ -40,6 +41,9 @@ class Job {
   const std::vector<Operands>& rotation() const { return rotation_; }
   // What the memory of `out` holds after reset() and a right call on the first operands.
   const Buffer& expected() const { return expected_; }
+
+  // All the memory that the operands point into.
+  std::vector<std::span<std::byte>> memory();
 
   // Puts back what `out`, or an in-place `self`, held at first.
   void reset();

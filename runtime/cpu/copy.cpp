@@ -11,7 +11,7 @@ namespace strew::cpu {
 namespace {
 
 // From here the C library's copy wins: it can skip reading the lines that it overwrites.
-constexpr int64_t kLongRowBytes = 4096;
+constexpr int64_t kLongRowBytes = 16384;
 // A block of this many steps in each of two loops stays in the first-level cache.
 constexpr int64_t kBlockSteps = 64;
 

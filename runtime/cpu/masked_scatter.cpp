@@ -58,8 +58,11 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
       return true;
     }
     const char* source = left >= count + kTileStep ? job.source.dense_at(taken, count + kTileStep) : nullptr;
-    if (source == nullptr) {
-      // The kernel reads past the elements that it takes, so the last of them are copied to where it can.
+    // The kernel reads past the elements that it takes, so the last of them are copied to where it can.
+    if (source == nullptr && left <= count && left * width <= 2 * padded) {
+      job.source.load(taken, left, padded_source);
+      source = padded_source;
+    } else if (source == nullptr) {
       const int64_t wanted = count_true(flags, padded);
       if (wanted > left) return false;
       source = left >= wanted + kTileStep ? job.source.dense_at(taken, wanted + kTileStep) : nullptr;
@@ -76,7 +79,7 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
     data_remainder.commit(result, count, width);
     taken += used;
     uniform.record(used, count);
-    return true;
+    return used <= left;
   });
 }
 

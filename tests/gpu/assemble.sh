@@ -14,4 +14,5 @@ for module; do
   most_registers=$((BASH_REMATCH[1] > most_registers ? BASH_REMATCH[1] : most_registers))
 done
 echo "$# modules assemble for $arch with no spills, in at most $most_registers registers."
-((most_registers > 0))
+# A block of 512 threads could not launch with more.
+((most_registers > 0 && most_registers <= 128))

@@ -24,7 +24,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_subdirectory(../../bench bench EXCLUDE_FROM_ALL)
 endif()
 
-add_library(strew_measuring STATIC comparison.cpp library.cpp placement.cpp)
+add_library(strew_measuring STATIC comparison.cpp cuda_placement.cpp library.cpp placement.cpp)
 target_include_directories(strew_measuring PUBLIC ../..)
 target_compile_options(strew_measuring PUBLIC ${STREW_WARNINGS})
 target_link_libraries(strew_measuring PUBLIC strew_workloads ${CMAKE_DL_LIBS})

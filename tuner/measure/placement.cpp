@@ -1,6 +1,6 @@
 #include "tuner/measure/placement.h"
 
-#include <stdexcept>
+#include "tuner/measure/cuda_placement.h"
 
 namespace strew::tuner {
 
@@ -24,7 +24,7 @@ bench::Contender Placement::contender(const bench::Call& call) {
 }
 
 std::unique_ptr<Placement> place(bench::Job& job, const std::string& isa) {
-  if (isa == "cuda") throw std::runtime_error("strew_measure cannot put tensors on a CUDA device");
+  if (isa == "cuda") return place_on_cuda(job);
   return std::make_unique<Placement>(job);
 }
 

@@ -24,7 +24,7 @@ class Placement {
   // The device's twin of one member of the rotation.
   virtual bench::Operands& on_device(bench::Operands& host) { return host; }
   virtual void wait() {}
-  // Copies `out` and `count` back.
+  // Copies the results back.
   virtual void download() {}
 
   bench::Job& job_;
