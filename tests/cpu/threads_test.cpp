@@ -140,7 +140,7 @@ TEST(Threads, TakeTheCallersRoundingMode) {
 }
 
 // Crash reporters and lazily mapped memory depend on it.
-TEST(Threads, LetTheAppHandleTheirFaults) {
+TEST(Fork, WorkersLetTheAppHandleTheirFaults) {
   EXPECT_TRUE(passes_in_child([] {
     static const Call kCall = broadcast(scalar(kF32, 3), {1 << 20});
     static const std::span<std::byte> kOut = kCall.out.storage()->bytes();
