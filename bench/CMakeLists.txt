@@ -10,8 +10,8 @@ target_include_directories(strew_timer PUBLIC .)
 target_compile_features(strew_timer PUBLIC cxx_std_20)
 
 add_library(strew_workloads STATIC EXCLUDE_FROM_ALL
-  workloads/api.cpp workloads/job.cpp workloads/random_data.cpp workloads/shape_rules.cpp workloads/sweep.cpp
-  workloads/traffic.cpp workloads/workload.cpp workloads/workload_file.cpp)
+  workloads/api.cpp workloads/description.cpp workloads/job.cpp workloads/random_data.cpp workloads/shape_rules.cpp
+  workloads/sweep.cpp workloads/traffic.cpp workloads/workload.cpp workloads/workload_file.cpp)
 target_link_libraries(strew_workloads PUBLIC strew_test_support strew_timer nlohmann_json::nlohmann_json)
 
 add_library(strew_measurement STATIC EXCLUDE_FROM_ALL
@@ -20,8 +20,8 @@ add_library(strew_measurement STATIC EXCLUDE_FROM_ALL
 target_link_libraries(strew_measurement PUBLIC strew_workloads Threads::Threads)
 
 # Optimising the JSON code would double the build's time for nothing.
-set_source_files_properties(workloads/sweep.cpp workloads/workload_file.cpp contenders/peers.cpp bench_test.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(workloads/description.cpp workloads/sweep.cpp workloads/workload_file.cpp
+  contenders/peers.cpp bench_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(NOT TARGET GTest::gtest_main)
   find_package(GTest REQUIRED)

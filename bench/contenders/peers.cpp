@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "workloads/description.h"
+
 namespace strew::bench {
 namespace {
 
@@ -48,39 +50,6 @@ void start_python() {
   check(Py_InitializeFromConfig(&config));
   PyConfig_Clear(&config);
   PyList_Insert(PySys_GetObject("path"), 0, own(PyUnicode_DecodeFSDefault(STREW_BENCH_SOURCE_DIR)).get());
-}
-
-uintptr_t address(const void* data) { return reinterpret_cast<uintptr_t>(data); }
-
-json describe(const DLTensor& tensor) {
-  return {{"address", address(tensor.data)},
-          {"dtype", dtype_name(tensor.dtype)},
-          {"shape", test::shape_of(tensor)},
-          {"strides", test::strides_of(tensor)}};
-}
-
-json describe(const Job& job) {
-  const Workload& workload = job.workload();
-  const Operands& first = job.rotation().front();
-  json selectors = json::array();
-  for (const Operands& tensors : job.rotation()) selectors.push_back(describe(tensors.selector));
-  const bool has_mask = is_masked(workload.op);
-  const Layout walked = has_mask ? workload.walked_mask() : workload.selector;
-  const VaryingDims varying = varying_dims(walked);
-  return {{"op", kOpNames.at(static_cast<size_t>(workload.op))},
-          {"self", describe(first.self)},
-          {"source", describe(first.source)},
-          {"out", describe(first.out)},
-          {"selectors", selectors},
-          {"expected_address", address(job.expected().data())},
-          {"walked_shape", walked.shape},
-          {"varying_dims", {varying.first, varying.last}},
-          {"trues", has_mask ? workload.trues() : 0},
-          {"dim", workload.dim},
-          {"reduce", kReduceNames.at(workload.options.reduce)},
-          {"exclude_self", workload.options.exclude_self != 0},
-          {"pads", workload.pads},
-          {"in_place", workload.in_place}};
 }
 
 }  // namespace

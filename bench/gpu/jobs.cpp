@@ -4,6 +4,7 @@
 
 #include "harness/context.h"
 #include "workloads/api.h"
+#include "workloads/description.h"
 #include "workloads/traffic.h"
 #include "workloads/workload_file.h"
 
@@ -23,40 +24,6 @@ const char* answer(Body body) {
     reply = json{{"error", error.what()}}.dump();
   }
   return reply.c_str();
-}
-
-uintptr_t address(const void* data) { return reinterpret_cast<uintptr_t>(data); }
-
-json view_of(const DLTensor& tensor) {
-  json view{{"shape", test::shape_of(tensor)}, {"strides", test::strides_of(tensor)}};
-  view["address"] = address(tensor.data);
-  view["dtype"] = dtype_name(tensor.dtype);
-  return view;
-}
-
-// What peers/job.py reads, and a handle.
-json describe(const Job& job) {
-  const Workload& w = job.workload();
-  const Layout walked = is_masked(w.op) ? w.walked_mask() : w.selector;
-  const auto [first, last] = varying_dims(walked);
-  json all{{"handle", address(&job)},
-           {"op", test::name_of(w.op)},
-           {"dim", w.dim},
-           {"pads", w.pads},
-           {"in_place", w.in_place},
-           {"reduce", kReduceNames.at(w.options.reduce)},
-           {"exclude_self", w.options.exclude_self != 0},
-           {"trues", is_masked(w.op) ? w.trues() : 0},
-           {"walked_shape", walked.shape},
-           {"varying_dims", {first, last}},
-           {"expected_address", address(job.expected().data())}};
-  for (const Operands& tensors : job.rotation()) {
-    all.update({{"self", view_of(tensors.self)},
-                {"source", view_of(tensors.source)},
-                {"out", view_of(tensors.out)}});
-    all["selectors"].push_back(view_of(tensors.selector));
-  }
-  return all;
 }
 
 struct Runner {
@@ -85,7 +52,9 @@ STREW_EXPORT const char* create_job(const char* path, int64_t position) {
   return answer([&] {
     auto* job = new Job(read_workloads(path).at(position));
     job->reset();
-    return describe(*job);
+    json all = describe(*job);
+    all["handle"] = address(job);
+    return all;
   });
 }
 
