@@ -1,7 +1,5 @@
 #include "generators/elements.h"
 
-#include "generators/intrinsics.h"
-
 namespace strew {
 namespace {
 
@@ -95,14 +93,8 @@ Expr narrow(Element element, const Expr& accumulated) {
   return cast(storage_type(element), accumulated);
 }
 
-Expr combine(Reduce reduce, const Expr& cell, const Expr& update, bool scalar) {
+Expr combine(Reduce reduce, const Expr& cell, const Expr& update) {
   const bool is_float = cell.type().is_float();
-  if (scalar && is_float && (reduce == Reduce::max || reduce == Reduce::min)) {
-    // Every target agrees on two different numbers.
-    const Expr differ = strict_float(cell < update) || strict_float(update < cell);
-    return branch(usually(differ), reduce == Reduce::max ? max(cell, update) : min(cell, update),
-                  combine(reduce, cell, update));
-  }
   switch (reduce) {
     case Reduce::sum:
       return strict_float(cell + update);

@@ -16,8 +16,7 @@ Halide::Type accumulator_type(Element element);
 Expr widen(Element element, const Expr& stored);
 Expr narrow(Element element, const Expr& accumulated);
 
-// A `scalar` combination may branch.
-Expr combine(Reduce reduce, const Expr& cell, const Expr& update, bool scalar = false);
+Expr combine(Reduce reduce, const Expr& cell, const Expr& update);
 
 // GPU atomics take only 32 and 64 bits, and Halide cannot compile an atomic max that looks for NaN. So max
 // and min run on integers that order as the elements do, and in which NaN beats every number.

@@ -34,15 +34,13 @@ class Scatter : public Kernel<Derived> {
     const std::vector<Expr> at = band.coordinates();
     scatter_update(out, this->reduce, band.domain,
                    after(hints, branch(usually(cell.hit), Expr(1), on_miss(index, miss, 0))) != 0,
-                   {cell.coordinate, at[0], at[1], at[2]}, value, Derived::kScalar);
+                   {cell.coordinate, at[0], at[1], at[2]}, value);
   }
 };
 
 // An index for every element.
 class ScatterElements : public Scatter<ScatterElements> {
  public:
-  static constexpr bool kScalar = true;
-
   void generate() {
     declare_buffers();
     allow_any_strides(src);
@@ -60,8 +58,6 @@ class ScatterElements : public Scatter<ScatterElements> {
 // An index for every row: x is dense in `src` and `out`.
 class ScatterRows : public Scatter<ScatterRows> {
  public:
-  static constexpr bool kScalar = false;
-
   void generate() {
     declare_buffers();
     out.dim(1).set_stride(1);

@@ -172,9 +172,9 @@ Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageP
 }
 
 void scatter_update(const Func& out, Reduce reduce, RDom domain, const Expr& applies,
-                    const std::vector<Expr>& target, const Expr& value, bool scalar) {
+                    const std::vector<Expr>& target, const Expr& value) {
   domain.where(applies);
-  out(target) = combine(reduce, out(target), value, scalar);
+  out(target) = combine(reduce, out(target), value);
 }
 
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap) {

@@ -54,7 +54,7 @@ Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageP
 
 // The scatters' one update definition: where it `applies`, combine `value` into the `target` of `out`.
 void scatter_update(const Func& out, Reduce reduce, RDom domain, const Expr& applies,
-                    const std::vector<Expr>& target, const Expr& value, bool scalar = false);
+                    const std::vector<Expr>& target, const Expr& value);
 
 // An index as a u64, counted from the end if it is negative and `wrap` is set. Bad ones are `extent` or more.
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap);
