@@ -4,7 +4,7 @@ set -euo pipefail
 source scripts/common.sh
 
 need_developer_packages
-need_packages clang-format-14 clang-tidy-14 libclang-rt-14-dev ocl-icd-opencl-dev
+need_packages clang-format-14 clang-tidy-14 libclang-rt-14-dev ocl-icd-opencl-dev pocl-opencl-icd oclgrind
 
 step "clang-format"
 git ls-files -z '*.c' '*.cpp' '*.h' | xargs -0 clang-format-14 --dry-run --Werror
