@@ -1,5 +1,7 @@
 #include "generators/elements.h"
 
+#include "generators/intrinsics.h"
+
 namespace strew {
 namespace {
 
@@ -67,6 +69,29 @@ Expr negate(const Expr& value) {
   return reinterpret(value.type(), bits ^ (cast(bits.type(), 1) << (value.type().bits() - 1)));
 }
 
+bool is_half(Element element) { return element == Element::f16 || element == Element::bf16; }
+
+// Orders halves by their bits. The NaNs of one sign wrap around to the end where the others lie.
+Expr half_extreme(Element element, Reduce reduce, const Expr& cell, const Expr& update) {
+  const Expr nans_of_a_sign = cast<uint16_t>(element == Element::f16 ? 0x3ff : 0x7f);
+  const auto key = [&](const Expr& half) {
+    const Expr ordered = bits_of(flip_negatives(reinterpret<int16_t>(half)));
+    return reinterpret<int16_t>(reduce == Reduce::max ? ordered - nans_of_a_sign : ordered + nans_of_a_sign);
+  };
+  return select(reduce == Reduce::max ? key(update) > key(cell) : key(update) < key(cell), update, cell);
+}
+
+// One comparison is enough, unless the update is NaN or the lower value is -0 (or is flushed to it).
+Expr scalar_extreme(Reduce reduce, const Expr& cell, const Expr& update) {
+  const bool is_max = reduce == Reduce::max;
+  const Type bits = cell.type().with_code(Type::Int);
+  const Expr least_normal = bits.min() + (cast(bits, 1) << (bits.bits() == 32 ? 23 : 52));
+  const Expr exact = combine(reduce, cell, update);
+  const Expr plain = select(strict_float(is_max ? update > cell : update < cell), update, cell);
+  return branch(usually(reinterpret(bits, is_max ? cell : update) >= least_normal),
+                branch(usually(strict_float(!is_nan(update))), plain, update), exact);
+}
+
 }  // namespace
 
 Type storage_type(Element element) {
@@ -77,7 +102,7 @@ Type storage_type(Element element) {
 }
 
 Type accumulator_type(Element element) {
-  if (element == Element::f16 || element == Element::bf16) return Halide::Float(32);
+  if (is_half(element)) return Halide::Float(32);
   return storage_type(element).is_float() ? storage_type(element) : Halide::Int(64);
 }
 
@@ -110,11 +135,20 @@ Expr combine(Reduce reduce, const Expr& cell, const Expr& update) {
   return update;
 }
 
+Combine combiner(Reduce reduce) { return std::bind_front(combine, reduce); }
+
+Combine combiner(Element element, Reduce reduce, bool is_scalar) {
+  if (reduce == Reduce::max || reduce == Reduce::min) {
+    if (is_half(element)) return std::bind_front(half_extreme, element, reduce);
+    if (is_scalar && storage_type(element).is_float()) return std::bind_front(scalar_extreme, reduce);
+  }
+  return combiner(reduce);
+}
+
 Expr to_atomic(Element element, Reduce reduce, const Expr& stored) {
   const Type type = stored.type();
-  const bool is_half = element == Element::f16 || element == Element::bf16;
   if (reduce == Reduce::max || reduce == Reduce::min) {
-    if (!is_half && !type.is_float()) return cast(Halide::Int(std::max(32, type.bits())), stored);
+    if (!is_half(element) && !type.is_float()) return cast(Halide::Int(std::max(32, type.bits())), stored);
     const Expr value = widen(element, stored);
     const Type key = value.type().with_code(Type::Int);
     const Expr infinity = key.bits() == 32 ? Expr(int32_t{kF32Infinity}) : Expr(int64_t{0x7ff0} << 48);
@@ -123,7 +157,7 @@ Expr to_atomic(Element element, Reduce reduce, const Expr& stored) {
                   flip_negatives(bits));
   }
   // Unsigned variants wrap in their own width, and signed ones widen for a mean. Only sums are atomic.
-  const bool keeps_type = type.is_uint() && !is_half && (type.bits() >= 32 || reduce != Reduce::sum);
+  const bool keeps_type = type.is_uint() && !is_half(element) && (type.bits() >= 32 || reduce != Reduce::sum);
   if (keeps_type) return stored;
   const Expr wide = widen(element, stored);
   return wide.type().is_float() ? wide : bits_of(wide);

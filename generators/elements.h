@@ -1,6 +1,8 @@
 // What a kernel variant's element type and reduction mean as Halide expressions.
 #pragma once
 
+#include <functional>
+
 #include "generators/variants.h"
 #include "generators/vars.h"
 
@@ -16,7 +18,12 @@ Halide::Type accumulator_type(Element element);
 Expr widen(Element element, const Expr& stored);
 Expr narrow(Element element, const Expr& accumulated);
 
+// Combines accumulators, or elements that are their own.
 Expr combine(Reduce reduce, const Expr& cell, const Expr& update);
+using Combine = std::function<Expr(const Expr& cell, const Expr& update)>;
+Combine combiner(Reduce reduce);
+// The same for stored elements, which may be halves in a max or min. `is_scalar` allows branches.
+Combine combiner(Element element, Reduce reduce, bool is_scalar);
 
 // GPU atomics take only 32 and 64 bits, and Halide cannot compile an atomic max that looks for NaN. So max
 // and min run on integers that order as the elements do, and in which NaN beats every number.

@@ -1,5 +1,5 @@
 // gather: out(x, y, z) = self(index(x, y, z), x, y, z), where `self` has a stride of zero in the gathered
-// dim.
+// dim. Where an index misses, `out` is left alone.
 #include "generators/intrinsics.h"
 #include "generators/kernel.h"
 #include "generators/walk.h"
@@ -24,10 +24,11 @@ class Gather : public Kernel<Derived> {
     out(x, y, z) = Halide::undef(this->storage());
   }
 
-  Expr fetch(const Expr& at_index, const std::vector<Expr>& at) {
+  void update(const Band& band, const Expr& at_index, const Expr& hints) {
     const Cell cell = cell_at(at_index, self.width());
-    const Expr missed = branch(on_miss(index, miss, miss) == kSkip, out(at), cast(this->storage(), 0));
-    return branch(usually(cell.hit), self(cell.coordinate, at[0], at[1], at[2]), missed);
+    const std::vector<Expr> at = band.coordinates();
+    RDom(band.domain).where(goes_ahead(cell, index, miss, hints));
+    out(at) = self(cell.coordinate, at[0], at[1], at[2]);
   }
 };
 
@@ -39,9 +40,10 @@ class GatherElements : public Gather<GatherElements> {
     const std::vector<Expr> layouts = dense_layouts(ImageParam(index), out, ImageParam(self));
     const std::vector<Band> bands = element_bands(out, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
-      const std::vector<Expr> at = band.coordinates();
-      out(at) = ahead_of_elements(band, index, out, self, tuned().element_prefetch(), fetch(index(at), at));
+      update(band, index(band.coordinates()),
+             ahead_of_elements(band, index, out, self, tuned().element_prefetch()));
     }
+    keep_indices_wide(get_pipeline());
     apply_schedule(ElementsPipeline{out, bands, layouts, are_far(self)});
   }
 };
@@ -54,9 +56,7 @@ class GatherRows : public Gather<GatherRows> {
     const std::vector<Band> bands = overlapping_bands(out, halves(tuned().vector_lanes(storage())));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      const std::vector<Expr> at = band.coordinates();
-      out(at) =
-          ahead_of_rows(band, index, out, self, tuned()["prefetch_bytes"], fetch(index(0, r.z, r.w), at));
+      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, out, self, tuned()["prefetch_bytes"]));
     }
     apply_schedule(RowsPipeline{out, bands, are_far_rows(self)});
   }

@@ -37,7 +37,7 @@ class GpuIndexCheck : public IndexedGpuKernel<GpuIndexCheck> {
   void generate() {
     const Target target = follow_index();
     out(x) = Halide::undef<int64_t>();
-    scatter_update(out, Reduce::max, target.domain, !target.hit, {0},
+    scatter_update(out, combiner(Reduce::max), target.domain, !target.hit, {0},
                    first + target.place.dot({steps.begin(), steps.end()}));
     apply_schedule(GpuGridPipeline{out, target.domain, target.per_item, true});
   }

@@ -23,7 +23,7 @@ class GpuScatter : public IndexedGpuKernel<Derived> {
       RDom(target.domain).where(applies);
       out(cell) += value;
     } else {
-      scatter_update(out, reduce, target.domain, applies, cell, value);
+      scatter_update(out, combiner(reduce), target.domain, applies, cell, value);
     }
     this->apply_schedule(GpuGridPipeline{out, target.domain, target.per_item, atomic});
   }

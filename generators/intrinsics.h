@@ -16,11 +16,12 @@ inline Expr branch(const Expr& condition, const Expr& if_true, const Expr& if_fa
   return Call::make(if_true.type(), Call::if_then_else, {condition, if_true, if_false}, Call::PureIntrinsic);
 }
 
-// `condition`, laid out as the path that does not jump. Halide's likely() only partitions loops.
+// `condition`, laid out as the path that does not jump. Halide's likely() only partitions loops. LLVM
+// would lose the hint from `!= 0`, which Halide emits as a negation.
 inline Expr usually(const Expr& condition) {
   using Halide::Internal::Call;
   return Call::make(Halide::Int(32), "llvm.expect.i32", {Halide::cast<int32_t>(condition), 1},
-                    Call::PureExtern) != 0;
+                    Call::PureExtern) == 1;
 }
 
 // `value`, unless `condition` is false: then the kernel returns 1 at once. Halide's own require() would

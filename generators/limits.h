@@ -36,7 +36,7 @@ constexpr int kGpuMaskedLanes = 16;
 // to take.
 constexpr int kGpuOffsetBits = 30;
 
-// What the indexed kernels do with an index outside the range. In a scatter, kZero acts as kSkip.
+// What the indexed kernels do with an index outside the range. Only the GPU's gather takes kZero.
 enum Miss : int { kStop, kSkip, kZero };
 
 }  // namespace strew

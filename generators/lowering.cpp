@@ -40,6 +40,19 @@ void expose_atomic_adds(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
+void keep_indices_wide(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Expr visit(const Cast* widened) override {
+      const auto* narrowed = widened->value.as<Cast>();
+      const bool is_index = narrowed != nullptr && narrowed->value.as<Load>() != nullptr &&
+                            narrowed->value.type() == Halide::Int(64) && widened->type == Halide::Int(64);
+      return is_index ? mutate(narrowed->value) : IRMutator::visit(widened);
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
 Expr sums_of_four(const Expr& byte) {
   return Call::make(byte.type(), "sums_of_four", {byte}, Call::PureExtern);
 }

@@ -15,6 +15,10 @@ void expose_atomic_adds(Halide::Pipeline pipeline);
 // Drops the checks on a pipeline's arguments. The no_asserts target feature would drop or_stop() too.
 void drop_argument_checks(Halide::Pipeline pipeline);
 
+// A coordinate has 32 bits, so an index that is known to fit would be narrowed, and widened again for its
+// address.
+void keep_indices_wide(Halide::Pipeline pipeline);
+
 // The running sum of `byte` within each four lanes, which must be vectorised and must not overflow.
 Halide::Expr sums_of_four(const Halide::Expr& byte);
 // Makes each of those one 32-bit multiplication.

@@ -29,12 +29,11 @@ class Scatter : public Kernel<Derived> {
     out(Var("cell"), x, y, z) = Halide::undef(this->storage());
   }
 
-  void update(const Band& band, const Expr& at_index, const Expr& hints, const Expr& value) {
+  void update(const Band& band, const Expr& at_index, const Expr& hints, const Expr& value, bool is_scalar) {
     const Cell cell = cell_at(at_index, out.width());
     const std::vector<Expr> at = band.coordinates();
-    scatter_update(out, this->reduce, band.domain,
-                   after(hints, branch(usually(cell.hit), Expr(1), on_miss(index, miss, 0))) != 0,
-                   {cell.coordinate, at[0], at[1], at[2]}, value);
+    scatter_update(out, combiner(this->type, this->reduce, is_scalar), band.domain,
+                   goes_ahead(cell, index, miss, hints), {cell.coordinate, at[0], at[1], at[2]}, value);
   }
 };
 
@@ -48,9 +47,10 @@ class ScatterElements : public Scatter<ScatterElements> {
     const std::vector<Band> bands = element_bands(src, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
-      update(band, index(at), ahead_of_elements(band, index, src, out, tuned().element_prefetch(), 0),
-             src(at));
+      update(band, index(at), ahead_of_elements(band, index, src, out, tuned().element_prefetch()), src(at),
+             true);
     }
+    keep_indices_wide(get_pipeline());
     apply_schedule(ElementsPipeline{out, bands, layouts, are_far(out)});
   }
 };
@@ -64,9 +64,8 @@ class ScatterRows : public Scatter<ScatterRows> {
     const std::vector<Band> bands = bands_for(reduce, src, tuned().vector_lanes(storage()));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      const Expr value = src(band.coordinates());
-      update(band, index(0, r.z, r.w), 0,
-             ahead_of_rows(band, index, src, out, tuned()["prefetch_bytes"], value));
+      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, src, out, tuned()["prefetch_bytes"]),
+             src(band.coordinates()), false);
     }
     apply_schedule(RowsPipeline{out, bands, are_far_rows(out)});
   }
@@ -90,7 +89,8 @@ class ScatterMatrix : public Kernel<ScatterMatrix> {
     for (const Band& band : bands) {
       const Expr column = unsafe_promise_clamped(band.column(), 0, src.width() - 1), row = band.domain.z;
       const Cell cell = cell_at(index(row), out.height());
-      scatter_update(out, reduce, band.domain, cell.hit, {column, cell.coordinate}, src(column, row));
+      scatter_update(out, combiner(type, reduce, false), band.domain, cell.hit, {column, cell.coordinate},
+                     src(column, row));
     }
     apply_schedule(RowsPipeline{out, bands, Expr()});
   }
@@ -101,4 +101,6 @@ class ScatterMatrix : public Kernel<ScatterMatrix> {
 
 HALIDE_REGISTER_GENERATOR(strew::ScatterElements, scatter_elements)
 HALIDE_REGISTER_GENERATOR(strew::ScatterRows, scatter_rows)
+// The plain writes have a table of their own, which the masked ops can link without the reductions.
+HALIDE_REGISTER_GENERATOR(strew::ScatterRows, move_rows)
 HALIDE_REGISTER_GENERATOR(strew::ScatterMatrix, scatter_matrix)

@@ -1,6 +1,5 @@
 #include "generators/walk.h"
 
-#include "generators/elements.h"
 #include "generators/intrinsics.h"
 #include "generators/limits.h"
 
@@ -127,7 +126,8 @@ Expr are_far_rows(const OutputImageParam& cells) {
 }
 
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                       const OutputImageParam& cells, ElementPrefetch distances, Expr value) {
+                       const OutputImageParam& cells, ElementPrefetch distances) {
+  Expr value = 0;
   if (band.lanes <= 4) return value;
   const RDom& r = band.domain;
   const std::vector<Expr> at = band.coordinates();
@@ -159,7 +159,8 @@ Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputIm
 }
 
 Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                   const OutputImageParam& cells, int distance, const Expr& value) {
+                   const OutputImageParam& cells, int distance) {
+  Expr value = 0;
   if (distance == 0) return value;
   const RDom& r = band.domain;
   const Expr rows = distance / max(stream.width() * stream.type().bytes(), 2 * kLine) + 1;
@@ -171,10 +172,10 @@ Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageP
   return prefetching(address_of(stream, {band.first_column, r.z + rows, r.w}), fetched, far);
 }
 
-void scatter_update(const Func& out, Reduce reduce, RDom domain, const Expr& applies,
+void scatter_update(const Func& out, const Combine& combine, RDom domain, const Expr& applies,
                     const std::vector<Expr>& target, const Expr& value) {
   domain.where(applies);
-  out(target) = combine(reduce, out(target), value);
+  out(target) = combine(out(target), value);
 }
 
 Expr wrapped(const Expr& index, const Expr& extent, const Expr& wrap) {
@@ -187,9 +188,10 @@ Cell cell_at(const Expr& index, const Expr& cells) {
           unsafe_promise_clamped(cast<int32_t>(index), 0, cells - 1)};
 }
 
-// The prefetch does nothing useful, but it stops LLVM from testing `miss` on the hot path too.
-Expr on_miss(const ImageParam& index, const Expr& miss, const Expr& value) {
-  return or_stop(prefetching(address_of(index, {}), miss) != kStop, value);
+Expr goes_ahead(const Cell& cell, const ImageParam& index, const Expr& miss, const Expr& hints) {
+  // The prefetch does nothing useful, but it stops LLVM from testing `miss` on the hot path too.
+  const Expr skipped = or_stop(prefetching(address_of(index, {}), miss) != kStop, 0);
+  return usually(after(hints, branch(usually(cell.hit), Expr(1), skipped)) != 0);
 }
 
 }  // namespace strew

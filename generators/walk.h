@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "generators/variants.h"
+#include "generators/elements.h"
 #include "generators/vars.h"
 
 namespace strew {
@@ -45,15 +45,15 @@ struct ElementPrefetch {
 // Whether `cells` span so much that they are worth prefetching, for a schedule to specialise on.
 Expr are_far(const OutputImageParam& cells);
 Expr are_far_rows(const OutputImageParam& cells);
-// `value`, after prefetching what later elements need of the index, of `stream` and of the cells.
+// Zero, after prefetching what later elements need of the index, of `stream` and of the cells.
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                       const OutputImageParam& cells, ElementPrefetch distances, Expr value);
-// `value`, after prefetching the cells of the row that comes `distance` bytes of rows later.
+                       const OutputImageParam& cells, ElementPrefetch distances);
+// Zero, after prefetching the cells of the row that comes `distance` bytes of rows later.
 Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                   const OutputImageParam& cells, int distance, const Expr& value);
+                   const OutputImageParam& cells, int distance);
 
 // The scatters' one update definition: where it `applies`, combine `value` into the `target` of `out`.
-void scatter_update(const Func& out, Reduce reduce, RDom domain, const Expr& applies,
+void scatter_update(const Func& out, const Combine& combine, RDom domain, const Expr& applies,
                     const std::vector<Expr>& target, const Expr& value);
 
 // An index as a u64, counted from the end if it is negative and `wrap` is set. Bad ones are `extent` or more.
@@ -65,7 +65,7 @@ struct Cell {
 };
 Cell cell_at(const Expr& index, const Expr& cells);
 
-// `value`, for an index that misses, unless `miss` is kStop: then the kernel returns.
-Expr on_miss(const ImageParam& index, const Expr& miss, const Expr& value);
+// Whether an index hits, after evaluating `hints`. If it does not and `miss` is kStop, the kernel returns.
+Expr goes_ahead(const Cell& cell, const ImageParam& index, const Expr& miss, const Expr& hints);
 
 }  // namespace strew

@@ -69,6 +69,7 @@ function(strew_kernel kernel)
     endforeach()
   endforeach()
   # A table in an object of its own lets the linker drop the kernels that an app never reaches.
+  set(device cpu)
   configure_file(table.cpp.in ${kernel}_table.cpp @ONLY)
   list(APPEND STREW_KERNEL_TABLES "${CMAKE_CURRENT_BINARY_DIR}/${kernel}_table.cpp")
   return(PROPAGATE STREW_KERNEL_TARGETS STREW_KERNEL_OBJECTS STREW_KERNEL_TABLES)

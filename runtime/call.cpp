@@ -4,23 +4,12 @@
 #include <utility>
 
 #include "runtime/backend.h"
-#include "runtime/dtypes.h"
+#include "runtime/cpu/isa.h"
 
 namespace strew {
 namespace {
 
-constexpr strew_context kDefaultContext;
 constexpr size_t kCacheLine = 64;
-
-constexpr unsigned built_widths() {
-  unsigned widths = 0;
-  for (const Dtype& dtype : kDtypes) widths |= dtype.built ? dtype.width : 0;
-  return widths;
-}
-
-bool is(DLDataType dtype, uint8_t code, int bits) {
-  return dtype.code == code && dtype.bits == bits && dtype.lanes == 1;
-}
 
 // Page-locked host memory is ordinary memory to the CPU.
 DLDevice canonical(DLDevice device) {
@@ -29,9 +18,7 @@ DLDevice canonical(DLDevice device) {
 
 }  // namespace
 
-Call::Call(Op op, const strew_context* context) : op_(op), context_(context ? *context : kDefaultContext) {}
-
-Call::~Call() {
+void Call::release() {
   const Allocator& allocator = context_.allocator;
   while (allocation_count_ > 0) {
     void* memory = allocations_[--allocation_count_];
@@ -56,74 +43,51 @@ strew_status Call::read_out(const DLTensor* given, Tensor& out) {
   if (!op_.built) return fail(op(), STREW_UNSUPPORTED, "this build leaves the op out: add it to STREW_OPS");
   if (given != nullptr) device_ = canonical(given->device);
   STREW_TRY(read("out", given, out));
-  STREW_TRY(cpu::check_usable(*this));
-  return check_distinct_elements(op(), out);
+  if (isa() < 0) STREW_TRY(cpu::check_usable(*this));
+  return out.is_dense ? STREW_OK : check_distinct_elements(op(), out);
 }
 
-strew_status Call::read(const char* name, const DLTensor* given, Tensor& tensor, bool may_be_on_cpu) {
-  STREW_TRY(read_tensor(op(), name, given, tensor));
-  largest_ = std::max(largest_, tensor.size);
+strew_status Call::check_device(Tensor& tensor, bool may_be_on_cpu) const {
   tensor.device = canonical(tensor.device);
   if (on_gpu()) tensor.unit = std::min(tensor.unit, tensor.alignment);
   const auto [type, id] = tensor.device;
   if (type != kDLCPU && type != kDLCUDA) {
-    return fail(op(), STREW_UNSUPPORTED, "%s is on DLPack device type %d, which strew does not run on", name,
-                type);
+    return fail(op(), STREW_UNSUPPORTED, "%s is on DLPack device type %d, which strew does not run on",
+                tensor.name, type);
   }
   if ((type == device_.device_type && id == device_.device_id) || (type == kDLCPU && may_be_on_cpu))
     return STREW_OK;
   const auto kind = [](DLDeviceType of) { return of == kDLCPU ? "cpu" : "cuda"; };
-  return fail(op(), STREW_INVALID_ARGUMENT, "%s is on the device %s:%d, but out is on %s:%d", name,
+  return fail(op(), STREW_INVALID_ARGUMENT, "%s is on the device %s:%d, but out is on %s:%d", tensor.name,
               kind(type), id, kind(device_.device_type), device_.device_id);
 }
 
-strew_status Call::read_data(const char* name, const DLTensor* given, const Tensor& out, Tensor& tensor) {
-  STREW_TRY(read(name, given, tensor, given != nullptr && given->ndim == 0));
-  const DLDataType have = tensor.dtype, want = out.dtype;
-  if (have.code == want.code && have.bits == want.bits && have.lanes == want.lanes) return STREW_OK;
-  return fail(op(), STREW_INVALID_ARGUMENT, "%s has dtype %s, but out has dtype %s", name, Text(have).c_str(),
-              Text(want).c_str());
+strew_status Call::fail_dtype(const char* name, DLDataType dtype, const char* wanted) const {
+  return fail(op(), STREW_INVALID_ARGUMENT, "%s has dtype %s, but must be %s", name, Text(dtype).c_str(),
+              wanted);
 }
 
-strew_status Call::read_mask(const DLTensor* given, Tensor& mask) {
-  if (given != nullptr && !is(given->dtype, kDLBool, 8) && !is(given->dtype, kDLUInt, 8)) {
-    return fail(op(), STREW_INVALID_ARGUMENT, "mask has dtype %s, but must be bool or u8",
-                Text(given->dtype).c_str());
-  }
-  return read("mask", given, mask);
+strew_status Call::fail_unlike_out(const Tensor& tensor, const Tensor& out) const {
+  return fail(op(), STREW_INVALID_ARGUMENT, "%s has dtype %s, but out has dtype %s", tensor.name,
+              Text(tensor.dtype).c_str(), Text(out.dtype).c_str());
 }
 
-strew_status Call::read_index(const char* name, const DLTensor* given, Tensor& index) {
-  if (given != nullptr && !is(given->dtype, kDLInt, 32) && !is(given->dtype, kDLInt, 64)) {
-    return fail(op(), STREW_INVALID_ARGUMENT, "%s has dtype %s, but must be i32 or i64", name,
-                Text(given->dtype).c_str());
-  }
-  return read(name, given, index);
-}
-
-strew_status Call::check_shape(const Tensor& tensor, const Shape& wanted) const {
-  if (wanted == tensor) return STREW_OK;
+strew_status Call::fail_shape(const Tensor& tensor, const Shape& wanted) const {
   return fail(op(), STREW_INVALID_ARGUMENT, "%s has shape %s, but must have shape %s", tensor.name,
               tensor.text().c_str(), wanted.text().c_str());
 }
 
-strew_status Call::check_width_built(const Tensor& out) const {
-  constexpr unsigned kWidths = built_widths();
-  if ((kWidths & std::min(out.width, 8)) != 0) return STREW_OK;
+strew_status Call::fail_width_left_out(const Tensor& out) const {
   return fail(op(), STREW_UNSUPPORTED, "this build leaves out %s: add a dtype of %d bytes to STREW_DTYPES",
               Text(out.dtype).c_str(), std::min(out.width, 8));
 }
 
-strew_status Call::isolate(Tensor& input, const Tensor& out, bool may_be_out) {
-  if (input.device.device_type != device_.device_type) {
-    STREW_TRY(open_gpu());
+strew_status Call::upload([[maybe_unused]] Tensor& scalar) {
+  STREW_TRY(open_gpu());
 #if STREW_CUDA
-    return gpu_.upload(input.data, input.width, input.data);
+  STREW_TRY(gpu_.upload(scalar.data, scalar.width, scalar.data));
 #endif
-  }
-  if (!input.overlaps(out)) return STREW_OK;
-  writes_inputs_ = true;
-  return may_be_out && input.same_view(out) ? STREW_OK : make_copy(input);
+  return STREW_OK;
 }
 
 strew_status Call::make_copy(Tensor& tensor) {

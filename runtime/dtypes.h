@@ -50,6 +50,13 @@ inline constexpr Dtype kDtypes[] = {
     {"f64", kDLFloat, 8, Element::f64, 0x3ff0000000000000, 0xfff0000000000000, 0x7ff0000000000000},
 };
 
+// The widths of the dtypes that this build holds, as a set of bits.
+inline constexpr unsigned kBuiltWidths = [] {
+  unsigned widths = 0;
+  for (const Dtype& dtype : kDtypes) widths |= dtype.built ? dtype.width : 0;
+  return widths;
+}();
+
 // Null for any other type.
 constexpr const Dtype* find_dtype(DLDataType type) {
   for (const Dtype& dtype : kDtypes) {

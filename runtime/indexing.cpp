@@ -6,20 +6,22 @@
 namespace strew {
 namespace {
 
-bool is_row(const Loop& loop, int width) {
-  return loop.stride[kIndex] == 0 && loop.stride[kCells] == width &&
-         (loop.stride[kStream] == width || loop.stride[kStream] == 0);
-}
-
 // What one step of a loop costs in memory traffic, which stops growing at a cache line.
-int64_t cost(const Loop& loop, int width) {
-  if (is_row(loop, width)) return -1;
+int64_t cost(const Indexing& job, int position) {
+  const Loop& loop = job.nest.loops[position];
+  if (job.is_row(loop)) return -1;
   const auto line = [&](int operand) { return std::min<int64_t>(std::abs(loop.stride[operand]), 64); };
   const int64_t far = (std::abs(loop.stride[kIndex]) + std::abs(loop.stride[kStream])) >> 6;
   return ((line(kIndex) + line(kStream) + line(kCells) / 8) << 40) + std::min(far, int64_t{1} << 39);
 }
 
 }  // namespace
+
+int64_t Indexing::cell_at(const char* address) const {
+  int64_t index = read_index(address, index_width);
+  if (index < 0 && mode == STREW_INDEX_WRAP) index += extent;
+  return index >= first && index - first < cells ? index - first : -1;
+}
 
 void Indexing::narrow_cells(int64_t from, int64_t count) {
   nest.data[kCells] += from * cell_stride;
@@ -35,16 +37,15 @@ int64_t Indexing::free_volume() const {
 }
 
 void Indexing::arrange() {
+  if (nest.rank < 2) return;
   for (int i = 1; i < nest.rank; ++i) {
-    const int64_t own = cost(nest.loops[i], width);
+    const int64_t own = cost(*this, i);
     int to = i;
-    while (to > 0 && cost(nest.loops[to - 1], width) > own && !(is_ordered(i) && is_ordered(to - 1))) --to;
+    while (to > 0 && cost(*this, to - 1) > own && !(is_ordered(i) && is_ordered(to - 1))) --to;
     nest.move_in(i, to);
   }
   nest.merge();
 }
-
-bool Indexing::has_rows() const { return nest.rank > 0 && is_row(nest.loops[0], width); }
 
 int memory_order(const Indexing& job, int (&order)[kMaxLoops]) {
   const auto stride = [&](int loop) {

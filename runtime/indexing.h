@@ -29,12 +29,18 @@ struct Indexing {
 
   bool is_ordered(int loop) const { return nest.loops[loop].stride[kCells] == 0; }
   bool is_windowed() const { return cells != extent; }
+  // The index at `address`, counted from `first`, or -1 if it misses these cells.
+  int64_t cell_at(const char* address) const;
   void narrow_cells(int64_t from, int64_t count);
   // The product of the free loops.
   int64_t free_volume() const;
   // Orders and merges the loops for locality. A loop over dense rows that share an index goes innermost.
   void arrange();
-  bool has_rows() const;
+  bool is_row(const Loop& loop) const {
+    return loop.stride[kIndex] == 0 && loop.stride[kCells] == width &&
+           (loop.stride[kStream] == width || loop.stride[kStream] == 0);
+  }
+  bool has_rows() const { return nest.rank > 0 && is_row(nest.loops[0]); }
 };
 
 // Lists the free loops and the indexed dim (kCellLoop) from the smallest stride of kCells, and counts them.
@@ -73,9 +79,10 @@ struct Reduction {
   Reduce reduce;
   bool is_mean, exclude_self;
 
-  bool needs_accumulators() const { return reduce != Reduce::none && (is_mean || dtype->is_half()); }
+  bool widens_halves() const { return (reduce == Reduce::sum || reduce == Reduce::prod) && dtype->is_half(); }
+  bool needs_accumulators() const { return is_mean || widens_halves(); }
   const Dtype& accumulator() const {
-    return dtype->is_half() ? kF32 : is_mean && !dtype->is_float() ? kI64 : *dtype;
+    return widens_halves() ? kF32 : is_mean && !dtype->is_float() ? kI64 : *dtype;
   }
   // The variant that combines accumulators. Sums and products of integers wrap, so their sign is no matter.
   Element variant(int width) const;

@@ -3,42 +3,25 @@
 #include <algorithm>
 
 namespace strew {
+namespace {
 
-Nest::Nest(const Shape& shape, std::initializer_list<const Tensor*> operands) {
-  Loop parts{1, {}};
-  int count = 0;
-  for (const Tensor* operand : operands) {
-    data[count] = operand->data;
-    if (operand->width > operand->unit) {
-      parts.extent = operand->width >> __builtin_ctz(operand->unit);
-      parts.stride[count] = operand->unit;
-    }
-    ++count;
+bool continues(const Loop& inner, const Loop& outer) {
+#pragma GCC unroll 4
+  for (int i = 0; i < kMaxOperands; ++i) {
+    if (outer.stride[i] != inner.stride[i] * inner.extent) return false;
   }
-  if (parts.extent > 1) add(parts);
-  for (int from_last = 1; from_last <= shape.rank; ++from_last) {
-    const int64_t extent = shape.extent[shape.rank - from_last];
-    if (extent == 1) continue;
-    Loop& loop = loops[rank++] = {extent, {}};
-    count = 0;
-    for (const Tensor* operand : operands) {
-      loop.stride[count++] = from_last <= operand->rank ? operand->stride[operand->rank - from_last] : 0;
-    }
+  return true;
+}
+
+bool strides_fit_kernel(const Loop& loop) {
+#pragma GCC unroll 4
+  for (const int64_t stride : loop.stride) {
+    if (!fits_kernel(stride)) return false;
   }
+  return true;
 }
 
-Nest& Nest::operator=(const Nest& other) {  // NOLINT(bugprone-unhandled-self-assignment): it is harmless
-  rank = other.rank;
-  for (int i = 0; i < kMaxOperands; ++i) data[i] = other.data[i];
-  for (int i = 0; i < rank; ++i) loops[i] = other.loops[i];
-  return *this;
-}
-
-int64_t Nest::size() const {
-  int64_t size = 1;
-  for (int i = 0; i < rank; ++i) size *= loops[i].extent;
-  return size;
-}
+}  // namespace
 
 int Nest::longest_from(int first) const {
   const auto shorter = [](const Loop& a, const Loop& b) { return a.extent < b.extent; };
@@ -50,29 +33,22 @@ void Nest::remove(int loop) {
 }
 
 void Nest::move_in(int from, int to) {
-  for (; from > to; --from) std::swap(loops[from], loops[from - 1]);
-}
-
-void Nest::slice(int loop, int64_t first, int64_t count) {
-  for (int i = 0; i < kMaxOperands; ++i) data[i] += first * loops[loop].stride[i];
-  loops[loop].extent = count;
+  const Loop moved = loops[from];
+  for (; from > to; --from) loops[from] = loops[from - 1];
+  loops[from] = moved;
 }
 
 void Nest::merge() {
-  int kept = 0;
-  for (int i = 0; i < rank; ++i) {
-    if (loops[i].extent == 1) continue;
-    bool continues = kept > 0;
-    for (int j = 0; continues && j < kMaxOperands; ++j) {
-      continues = loops[i].stride[j] == loops[kept - 1].stride[j] * loops[kept - 1].extent;
-    }
-    if (continues) {
-      loops[kept - 1].extent *= loops[i].extent;
+  Loop* end = loops;
+  for (const Loop* loop = loops; loop != loops + rank; ++loop) {
+    if (loop->extent == 1) continue;
+    if (end != loops && continues(end[-1], *loop)) {
+      end[-1].extent *= loop->extent;
     } else {
-      loops[kept++] = loops[i];
+      *end++ = *loop;
     }
   }
-  rank = kept;
+  rank = static_cast<int>(end - loops);
 }
 
 void Nest::sort_by(int operand) {
@@ -83,12 +59,8 @@ void Nest::sort_by(int operand) {
     }
     int to = i;
     while (to > 0 && loops[to - 1].stride[operand] > loops[i].stride[operand]) --to;
-    move_in(i, to);
+    if (to != i) move_in(i, to);
   }
-}
-
-void Nest::pad_to(int least) {
-  while (rank < least) add({1, {}});
 }
 
 void Nest::make_dense(int operand, void* memory, int width) {
@@ -105,9 +77,9 @@ void Nest::copy_operand(int to, const Nest& from_nest, int from) {
 Limits Limits::for_kernel(const Nest& nest, int loops) {
   Limits limits;
   for (int i = 0; i < nest.rank; ++i) {
-    bool fits = i < loops;
-    for (const int64_t stride : nest.loops[i].stride) fits = fits && fits_kernel(stride);
-    limits.steps[i] = fits ? std::min(nest.loops[i].extent, kMaxKernelExtent) : 1;
+    const Loop& loop = nest.loops[i];
+    const bool repeats = loop.extent > 1 && i < loops && strides_fit_kernel(loop);
+    limits.steps[i] = repeats ? std::min(loop.extent, kMaxKernelExtent) : 1;
   }
   return limits;
 }
@@ -127,10 +99,12 @@ int64_t Limits::count_pieces(const Nest& nest) const {
   return count;
 }
 
-Pieces::Pieces(const Nest& nest, const Limits& limits) : nest_(nest), limits_(limits), piece_(nest) {
-  for (int i = 0; i < nest.rank; ++i) {
+void Pieces::cut() {
+  piece_ = nest_;
+  current_ = &piece_;
+  for (int i = 0; i < nest_.rank; ++i) {
     first_[i] = 0;
-    piece_.loops[i].extent = std::min(nest.loops[i].extent, limits.steps[i]);
+    piece_.loops[i].extent = std::min(nest_.loops[i].extent, limits_.steps[i]);
   }
 }
 
@@ -139,17 +113,20 @@ void Pieces::move(int loop, int64_t first) {
   first_[loop] = first;
 }
 
-void Pieces::operator++() {
+bool Pieces::advance() {
   for (int i = 0; i < nest_.rank; ++i) {
     const int64_t next = first_[i] + limits_.steps[i];
-    if (next < nest_.loops[i].extent) return move(i, next);
+    if (next < nest_.loops[i].extent) {
+      move(i, next);
+      return true;
+    }
     if (first_[i] != 0) move(i, 0);
   }
-  done_ = true;
+  return false;
 }
 
 void Pieces::seek(int64_t piece) {
-  for (int i = 0; i < nest_.rank; ++i) {
+  for (int i = 0; i < nest_.rank && !is_whole(); ++i) {
     const int64_t count = ceil_div(nest_.loops[i].extent, limits_.steps[i]);
     move(i, piece % count * limits_.steps[i]);
     piece /= count;

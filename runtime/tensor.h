@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 
 #include "runtime/errors.h"
 
@@ -16,6 +15,18 @@ struct Shape {
     if (rank != other.rank) return false;
     for (int i = 0; i < rank; ++i) {
       if (extent[i] != other.extent[i]) return false;
+    }
+    return true;
+  }
+  int64_t elements() const {
+    int64_t count = 1;
+    for (int i = 0; i < rank; ++i) count *= extent[i];
+    return count;
+  }
+  bool broadcasts_to(const Shape& other) const {
+    if (rank > other.rank) return false;
+    for (int i = 0; i < rank; ++i) {
+      if (extent[i] != other.extent[other.rank - rank + i] && extent[i] != 1) return false;
     }
     return true;
   }
@@ -34,6 +45,7 @@ struct Tensor : Shape {
   DLDataType dtype;
   DLDevice device;
   int width, alignment;
+  bool is_dense;  // row-major, with no gaps
 
   // What a kernel moves at once: at most 8 bytes, and on a GPU no more than the alignment. A wider element is
   // a short innermost loop of these.
@@ -41,8 +53,14 @@ struct Tensor : Shape {
 
   // The element at a row-major position.
   char* at(int64_t position) const;
-  bool overlaps(const Tensor& other) const;
-  bool same_view(const Tensor& other) const;
+  bool overlaps(const Tensor& other) const {
+    const auto first = reinterpret_cast<uintptr_t>(data),
+               other_first = reinterpret_cast<uintptr_t>(other.data);
+    return first + low < other_first + other.high && other_first + other.low < first + high && size > 0 &&
+           other.size > 0;
+  }
+  bool same_view(const Tensor& other) const { return data == other.data && same_layout(other); }
+  bool same_layout(const Tensor& other) const;
 
   // Recomputes the size and span after the extents or strides have been edited.
   void measure();
@@ -51,22 +69,14 @@ struct Tensor : Shape {
   // Points at `memory`, with row-major strides.
   void make_dense(void* memory);
   // Gives a 0-d tensor the shape [1].
-  void ensure_rank();
+  void ensure_rank() {
+    if (rank > 0) return;
+    rank = 1;
+    extent[0] = 1;
+    stride[0] = 0;
+  }
   // Cuts each dim that only repeats its data down to an extent of 1.
   void drop_repeats();
 };
-
-// Reads the shape, dtype and device alone.
-strew_status read_shape(const char* op, const char* name, const DLTensor* given, Tensor& tensor);
-strew_status read_tensor(const char* op, const char* name, const DLTensor* given, Tensor& tensor);
-
-// Refuses a tensor that two positions of share an element.
-strew_status check_distinct_elements(const char* op, const Tensor& tensor);
-
-// Widens `shape`, which is that of `whose`, so that `tensor` broadcasts to it.
-strew_status broadcast_with(const char* op, const Tensor& tensor, const char* whose, Shape& shape);
-
-// Refuses a shape that is past the limit on elements.
-strew_status check_size(const char* op, const char* name, const Shape& shape);
 
 }  // namespace strew

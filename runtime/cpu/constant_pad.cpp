@@ -111,7 +111,11 @@ strew_status constant_pad(Call& call, const Padding& padding) {
   if (self.size == 0) return broadcast(call, padding.value, out);
   if (self.size == out.size) return broadcast(call, self, out);
   const Job job{self, padding.value, out.unit};
-  const Frame frame(padding);
+  Frame frame(padding);
+  if (call.is_small()) {
+    pad_frame(job, frame);
+    return STREW_OK;
+  }
 
   // Slabs that fit the cache keep each border's lines there until the inside is written.
   const int64_t extent = frame.nest.loops[frame.nest.rank - 1].extent;

@@ -12,6 +12,8 @@ namespace {
 
 // From here the C library's copy wins: it can skip reading the lines that it overwrites.
 constexpr int64_t kLongRowBytes = 16384;
+// Up to here, a plan costs more than it saves.
+constexpr int64_t kUnplannedElements = 128;
 // A block of this many steps in each of two loops stays in the first-level cache.
 constexpr int64_t kBlockSteps = 64;
 
@@ -42,7 +44,7 @@ int densest_read(const Nest& nest, int inner) {
 }
 
 // Fills rows that repeat a short one by writing a block of them, and then repeating the block.
-bool repeat_short_row(Nest nest, int width) {
+bool repeat_short_row(Nest& nest, int width) {
   if (nest.rank < 2) return false;
   const Loop x = nest.loops[0], y = nest.loops[1];
   const int64_t row = x.extent * width;
@@ -89,19 +91,8 @@ void run_kernel(const Nest& nest, const Limits& limits, int width, bool transpos
   }
 }
 
-}  // namespace
-
-void copy(Nest nest, int width) {
-  nest.sort_by(kTo);
-  nest.merge();
-  if (nest.rank == 0) return static_cast<void>(std::memcpy(nest.data[kTo], nest.data[kFrom], width));
-  if (is_dense(nest.loops[0], width) && (nest.rank == 1 || nest.loops[0].extent * width >= kLongRowBytes)) {
-    const int64_t row = nest.loops[0].extent * width;
-    nest.remove(0);
-    const Limits one_row = Limits::for_volume(nest, 1);
-    for (Pieces at(nest, one_row); at; ++at) std::memcpy(at->data[kTo], at->data[kFrom], row);
-    return;
-  }
+// Orders and blocks the loops of a sorted, merged nest for the vector forms and the cache.
+[[gnu::noinline]] void copy_by_plan(Nest& nest, int width) {
   widen_elements(nest, width);
   if (repeat_short_row(nest, width)) return;
 
@@ -139,12 +130,37 @@ void copy(Nest nest, int width) {
   run_kernel(nest, limits, width, transposed && !swapped);
 }
 
-void copy(const Call& call, Nest nest, int width) {
-  const Team team(call, traffic(nest.size(), 2 * width));
-  if (team.tasks() > 1) {
+}  // namespace
+
+void copy(Nest nest, int width) {
+  if (nest.rank > 1 || (nest.rank == 1 && nest.loops[0].stride[kTo] < 0)) {
     nest.sort_by(kTo);
     nest.merge();
   }
+  if (nest.rank == 0) return static_cast<void>(std::memcpy(nest.data[kTo], nest.data[kFrom], width));
+  const int64_t row = nest.loops[0].extent * width;
+  if (is_dense(nest.loops[0], width) && (nest.rank == 1 || row >= kLongRowBytes)) {
+    if (nest.rank == 1) return static_cast<void>(std::memcpy(nest.data[kTo], nest.data[kFrom], row));
+    nest.remove(0);
+    const Limits one_row = Limits::for_volume(nest, 1);
+    for (Pieces at(nest, one_row); at; ++at) std::memcpy(at->data[kTo], at->data[kFrom], row);
+    return;
+  }
+  if (nest.rank > 1 && nest.size() > kUnplannedElements) return copy_by_plan(nest, width);
+  // The longest loops make the fewest calls.
+  for (int loop = 1; loop < 3 && nest.rank > 3; ++loop) nest.move_in(nest.longest_from(loop), loop);
+  nest.pad_to(3);
+  const Limits limits = Limits::for_kernel(nest);
+  const auto kernel = kernels::broadcast.of_width(width);
+  for (Pieces piece(nest, limits); piece; ++piece)
+    kernel(Buffer<3>(*piece, kFrom, width), Buffer<3>(*piece, kTo, width));
+}
+
+void copy(const Call& call, Nest nest, int width) {
+  const Team team(call, traffic(nest.size(), 2 * width));
+  if (team.tasks() == 1) return copy(nest, width);
+  nest.sort_by(kTo);
+  nest.merge();
   team.run_parts(nest, [&](const Nest& part) { copy(part, width); });
 }
 
@@ -157,7 +173,7 @@ void fill(void* memory, int64_t count, const void* value, int width) {
 }
 
 strew_status broadcast(Call& call, const Tensor& self, const Tensor& out) {
-  if (out.size > 0 && !self.same_view(out)) copy(call, Nest(out, {&out, &self}), out.unit);
+  if (out.size > 0 && !self.same_view(out)) copy(call, Nest(out, out.size, {&out, &self}), out.unit);
   return STREW_OK;
 }
 

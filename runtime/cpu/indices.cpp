@@ -26,7 +26,7 @@ int64_t find_bad(const Stream& index, int64_t begin, int64_t end, int64_t low, i
 
 // Reads each distinct index once, in memory order.
 bool all_valid(const Call& call, const Tensor& tensor, int64_t low, int64_t high) {
-  Nest nest(tensor, {&tensor});
+  Nest nest(tensor, tensor.size, {&tensor});
   nest.sort_by(0);
   while (nest.rank > 0 && nest.loops[0].stride[0] == 0) nest.remove(0);
   const Stream index(nest, 0, tensor.width);

@@ -28,7 +28,7 @@ extern const RuntimeTuning kRuntimeTunings[kIsaCount];
 
 extern std::atomic<int> chosen_isa;
 
-// An index into kIsaNames. cpu::check_usable has chosen it before any op runs.
+// An index into kIsaNames. It is negative until cpu::check_usable has chosen, which is before any op runs.
 inline int isa() { return chosen_isa.load(std::memory_order_relaxed); }
 inline const RuntimeTuning& tuning() { return kRuntimeTunings[isa()]; }
 inline int64_t cache_bytes() { return tuning().cache_kib << 10; }

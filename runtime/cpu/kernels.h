@@ -22,13 +22,14 @@ using ReducingTable = const CpuTable<kReduceCount, Arguments...>;
 using B = BufferArg;
 
 extern Table<B, B> broadcast, broadcast_transposed, mask_count, index_varies, widen;
+extern Table<B, B, B> mask_positions;
 extern Table<B, B, B, B> where, masked_select;
 extern Table<B, int32_t, B, B> constant_pad;
 extern Table<B, int64_t, B, B> mask_scan;
 extern Table<B, B, B, B, B> masked_scatter;
 extern Table<B, int64_t, int64_t, B> index_check;
 extern Table<B, B, B, bool, int64_t, int64_t, B, B> linearize;
-extern Table<B, B, int32_t, B> gather_elements, gather_rows;
+extern Table<B, B, int32_t, B> gather_elements, gather_rows, move_rows;
 extern ReducingTable<B, B, int32_t, B> scatter_elements, scatter_rows;
 extern Table<B, B, B, bool, B> narrow;
 extern Table<B, int32_t, bool, B> group_updates;

@@ -24,7 +24,15 @@ int32_t count_true(const char* bytes, int64_t count) {
   return total;
 }
 
-Mask::Mask(const Nest& nest, int operand) : stream_(nest, operand, 1) {}
+double Mask::density() const {
+  constexpr int64_t kSampleRows = 256, kMostSamples = 8, kRowsForEachSample = 16384;
+  const Stream rows = stream_.without_repeats();
+  const int64_t samples = std::min(rows.period() / kRowsForEachSample + 1, kMostSamples);
+  const int64_t count = std::min(kSampleRows, rows.period());
+  int64_t trues = 0;
+  for (int64_t i = 0; i < samples; ++i) trues += count_stretch(rows, rows.period() / samples * i, count);
+  return static_cast<double>(trues) / static_cast<double>(samples * count);
+}
 
 // Rows are counted once each, and a mask that repeats is counted for one period.
 int64_t Mask::count(int64_t begin, int64_t end) const {

@@ -15,15 +15,17 @@ int32_t count_true(const char* bytes, int64_t count);
 
 class Mask {
  public:
-  Mask(const Nest& nest, int operand);
+  Mask(const Nest& nest, int operand) : stream_(nest, operand, 1) {}
 
   const Stream& stream() const { return stream_; }
   int64_t count(int64_t begin, int64_t end) const;
+  // The share of rows that are true, from a sample.
+  double density() const;
 
   // Whether the mask is constant along rows so long that moving them whole beats blending them.
   // A move costs far more to set up when its operands are not dense.
   bool has_long_rows(int width, bool dense_operands) const {
-    return stream_.repeats() * width >= (dense_operands ? 512 : 4096);
+    return stream_.repeats() * width >= (dense_operands ? 512 : 2048);
   }
 
   // Calls visit(value, position, count) for each run of one value in [begin, end). It reads one byte a row.
@@ -54,7 +56,12 @@ class Shares {
  public:
   Shares(const Team& team, const Mask& mask) : team_(team), mask_(mask) { before_[0] = 0; }
 
-  int64_t begin(int task) const { return team_.start(task, mask_.stream().size(), kMaxTile); }
+  // Shares hold whole rows, unless those are longer than a tile.
+  int64_t begin(int task) const {
+    if (task == 0 || task == team_.tasks()) return task == 0 ? 0 : mask_.stream().size();
+    const int64_t row = mask_.stream().repeats();
+    return team_.start(task, mask_.stream().size(), row <= kMaxTile ? round_up(kMaxTile, row) : kMaxTile);
+  }
   int64_t end(int task) const { return begin(task + 1); }
 
   // Counts every share, and returns the total. A lone task can do without.
@@ -67,14 +74,19 @@ class Shares {
   int64_t before_[kMaxTasks + 1];
 };
 
+// A last tile of up to this many bytes is padded whole, which costs less than a kernel call for its
+// remainder.
+constexpr int64_t kRemainderBytes = 1024;
+
 // Calls visit(position, count) for tiles that are a multiple of kTileStep long, and last for any remainder.
 // It stops when `visit` returns false.
 template <class Visit>
-bool for_each_tile(int64_t begin, int64_t end, int width, const Visit& visit) {
-  const int64_t tile = std::min(tuning().mask_tile, kStretchBytes >> __builtin_ctz(width));
+bool for_each_tile(int64_t begin, int64_t end, int width, const Visit& visit,
+                   int64_t longest = tuning().mask_tile) {
+  const int64_t tile = std::min(longest, kStretchBytes >> log2_width(width));
   while (begin < end) {
     const int64_t left = end - begin;
-    const int64_t count = left < kTileStep ? left : std::min(tile, left & -kTileStep);
+    const int64_t count = std::min(tile, left * width <= kRemainderBytes ? left : left & -kTileStep);
     if (!visit(begin, count)) return false;
     begin += count;
   }
@@ -96,22 +108,28 @@ class UniformTiles {
   bool last_was_uniform_ = false;
 };
 
+inline int64_t padded_count(int64_t count) { return (count + kTileStep - 1) & -kTileStep; }
+
 // Stands in for a tile's operand when the tile is a remainder, which a kernel would overrun.
 class Remainder {
  public:
-  // Zeros follow the data, so the extra positions of a mask are false.
   const char* pad(const char* data, int64_t count, int width) {
-    if (count >= kTileStep) return data;
-    std::memset(bytes_, 0, kTileStep * width);
-    return static_cast<char*>(std::memcpy(bytes_, data, count * width));
+    return is_whole(count) ? data : static_cast<char*>(std::memcpy(bytes_, data, count * width));
   }
-  char* redirect(char* out, int64_t count) { return count >= kTileStep ? out : bytes_; }
+  // The extra positions of a mask are false.
+  const char* pad_mask(const char* flags, int64_t count) {
+    if (!is_whole(count)) std::memset(bytes_ + (count & -kTileStep), 0, kTileStep);
+    return pad(flags, count, 1);
+  }
+  char* redirect(char* out, int64_t count) { return is_whole(count) ? out : bytes_; }
   void commit(char* out, int64_t count, int width) const {
-    if (count < kTileStep) std::memcpy(out, bytes_, count * width);
+    if (!is_whole(count)) std::memcpy(out, bytes_, count * width);
   }
 
  private:
-  alignas(64) char bytes_[kTileStep * 8];
+  static bool is_whole(int64_t count) { return (count & (kTileStep - 1)) == 0; }
+
+  alignas(64) char bytes_[kRemainderBytes];
 };
 
 // The heap that each of a masked op's operands may take, which keeps their sum under 1% of the data.

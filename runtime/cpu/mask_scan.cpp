@@ -6,7 +6,7 @@ namespace strew::cpu {
 
 strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out) {
   const int width = out.width;
-  const Nest nest(out, {&out, &mask});
+  const Nest nest(out, out.size, {&out, &mask});
   const Stream counts(nest, 0, width);
   const Mask flags(nest, 1);
   const Team team(call, traffic(out.size, width + 1));
@@ -23,10 +23,10 @@ strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out) {
     Remainder out_remainder, mask_remainder;
     int64_t total = shares.before(task);
     for_each_tile(shares.begin(task), shares.end(task), width, [&](int64_t position, int64_t count) {
-      const int64_t padded = std::max<int64_t>(count, kTileStep);
+      const int64_t padded = padded_count(count);
       char* result = writer.write(position, count);
       int32_t found = 0;
-      kernel(Buffer<1>(mask_remainder.pad(reader.read(position, count), count, 1), padded), total,
+      kernel(Buffer<1>(mask_remainder.pad_mask(reader.read(position, count), count), padded), total,
              Buffer<1>(out_remainder.redirect(result, count), padded), Buffer<0>(&found));
       out_remainder.commit(result, count, width);
       total += found;

@@ -2,7 +2,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
-#include "runtime/cpu/mask.h"
+#include "runtime/cpu/picks.h"
 
 namespace strew::cpu {
 namespace {
@@ -25,7 +25,7 @@ struct Job {
 // Each of these does the positions [begin, end), taking the source from `taken` on, and returns false if the
 // source runs out.
 
-bool move_rows(const Job& job, int64_t begin, int64_t end, int64_t taken) {
+bool move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
   job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
     if (value) {
       if (taken + count <= job.source.size()) copy_stretch(job.out, position, job.source, taken, count);
@@ -33,6 +33,16 @@ bool move_rows(const Job& job, int64_t begin, int64_t end, int64_t taken) {
     } else if (!job.in_place) {
       copy_stretch(job.out, position, job.self, position, count);
     }
+  });
+  return taken <= job.source.size();
+}
+
+bool move_picks(const Job& job, int64_t begin, int64_t end, int64_t taken) {
+  Picks picks(job.mask, job.out);
+  picks.for_each_tile(begin, end, [&](int64_t position, int64_t count) {
+    if (!job.in_place && picks.trues() < count) copy_stretch(job.out, position, job.self, position, count);
+    if (taken + picks.trues() <= job.source.size()) picks.scatter(job.source.dense_at(taken, picks.trues()));
+    taken += picks.trues();
   });
   return taken <= job.source.size();
 }
@@ -47,8 +57,8 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
   alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
 
   return for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
-    const int64_t padded = std::max<int64_t>(count, kTileStep);
-    const char* flags = mask_remainder.pad(mask.read(position, count), count, 1);
+    const int64_t padded = padded_count(count);
+    const char* flags = mask_remainder.pad_mask(mask.read(position, count), count);
     const int64_t left = job.source.size() - taken;
     if (const std::optional<bool> value = uniform.value_of(flags, count)) {
       if (*value && count > left) return false;
@@ -59,8 +69,9 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
     }
     const char* source = left >= count + kTileStep ? job.source.dense_at(taken, count + kTileStep) : nullptr;
     // The kernel reads past the elements that it takes, so the last of them are copied to where it can.
-    if (source == nullptr && left <= count && left * width <= 2 * padded) {
-      job.source.load(taken, left, padded_source);
+    if (const int64_t most = std::min(left, count);
+        source == nullptr && most * width <= std::max(2 * padded, kRemainderBytes)) {
+      job.source.load(taken, most, padded_source);
       source = padded_source;
     } else if (source == nullptr) {
       const int64_t wanted = count_true(flags, padded);
@@ -88,23 +99,24 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
 strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, const Tensor& source,
                             const Tensor& out) {
   const int width = out.unit;
-  const Nest nest(out, {&out, &self, &mask});
+  const Nest nest(out, out.size, {&out, &self, &mask});
   Job job(nest, source, self.same_view(out));
   const int64_t size = job.out.size();
   const auto too_short = [&] {
     return fail_source_too_short(call, job.mask.count(0, size) / (size / out.size), source);
   };
 
-  const bool by_rows =
-      job.mask.has_long_rows(width, job.out.is_dense() && job.self.is_dense() && job.source.is_dense());
-  const Team team(call, by_rows && job.in_place ? traffic(std::min(size, job.source.size()), 2 * width)
-                                                : traffic(size, 2 * width + 2));
+  const bool is_dense = job.out.is_dense() && job.self.is_dense() && job.source.is_dense();
+  const Form form = choose_form(job.mask, job.out, job.source, is_dense, !job.in_place);
+  const Team team(call, form == Form::runs && job.in_place
+                            ? traffic(std::min(size, job.source.size()), 2 * width)
+                            : traffic(size, 2 * width + 2));
   Shares shares(team, job.mask);
   const bool may_run_out = job.source.size() < size;
   if ((team.tasks() > 1 || (call.writes_inputs() && may_run_out)) && shares.count() > job.source.size()) {
     return too_short();
   }
-  if (!by_rows) {
+  if (form == Form::tiles) {
     const int64_t budget = window_budget(size, width);
     STREW_TRY(job.out_windows.reserve(call, job.out, team.tasks(), budget));
     STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
@@ -115,8 +127,10 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
   team.run([&](int task) {
     const int64_t begin = shares.begin(task), end = shares.end(task), taken = shares.before(task);
     // Only a lone task, which has not counted first, can fail.
-    if (!(by_rows ? move_rows(job, begin, end, taken) : blend_tiles(job, task, begin, end, taken)))
-      ran_out = true;
+    const bool had_enough = form == Form::tiles  ? blend_tiles(job, task, begin, end, taken)
+                            : form == Form::runs ? move_runs(job, begin, end, taken)
+                                                 : move_picks(job, begin, end, taken);
+    if (!had_enough) ran_out = true;
   });
   return ran_out ? too_short() : STREW_OK;
 }

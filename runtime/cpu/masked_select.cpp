@@ -1,6 +1,6 @@
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
-#include "runtime/cpu/mask.h"
+#include "runtime/cpu/picks.h"
 
 namespace strew::cpu {
 namespace {
@@ -17,11 +17,20 @@ struct Job {
 // Each of these packs the positions [begin, end) into `out` from `written` on, and writes nothing at or past
 // `limit`. It returns where the next true position would go.
 
-int64_t pack_rows(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
+int64_t pack_runs(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
   job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
     if (!value) return;
     if (written + count <= limit) copy_stretch(job.out, written, job.self, position, count);
     written += count;
+  });
+  return written;
+}
+
+int64_t pack_picks(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
+  Picks picks(job.mask, job.self);
+  picks.for_each_tile(begin, end, [&](int64_t /*position*/, int64_t /*count*/) {
+    if (written + picks.trues() <= limit) picks.gather(job.out.dense_at(written, picks.trues()));
+    written += picks.trues();
   });
   return written;
 }
@@ -35,8 +44,8 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
   alignas(64) char padded_out[kStretchBytes + kTileStep * 8];
 
   for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
-    const int64_t padded = std::max<int64_t>(count, kTileStep);
-    const char* flags = mask_remainder.pad(mask.read(position, count), count, 1);
+    const int64_t padded = padded_count(count);
+    const char* flags = mask_remainder.pad_mask(mask.read(position, count), count);
     if (const std::optional<bool> value = uniform.value_of(flags, count)) {
       if (*value && written + count <= limit) job.out.store(written, count, self.read(position, count));
       written += *value ? count : 0;
@@ -57,35 +66,47 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
   return written;
 }
 
+strew_status pack(Call& call, Job& job, int64_t& total) {
+  const int width = job.out.width();
+  const int64_t size = job.self.size(), capacity = job.out.size();
+  const Stream& flags = job.mask.stream();
+  const Team team(call, traffic(size, width + 2));
+  Shares shares(team, job.mask);
+
+  // A mask that mostly repeats is cheap to count, which can save a long walk to an `out` that is too small.
+  const bool counts_cheaply = size / kSmallCall > flags.period() / flags.repeats();
+  const bool counted = team.tasks() > 1 || call.writes_inputs() || capacity == 0 || counts_cheaply;
+  if (counted) total = shares.count();
+  if (counted && (total == 0 || total > capacity)) return STREW_OK;
+
+  const Form form =
+      choose_form(job.mask, job.self, job.out, job.out.is_dense() && job.self.is_dense(), false);
+  const int64_t budget = form == Form::tiles ? window_budget(size, width) : 0;
+  STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
+  STREW_TRY(job.mask_windows.reserve(call, flags, team.tasks(), budget));
+  team.run([&](int task) {
+    const int64_t begin = shares.begin(task), end = shares.end(task), first = shares.before(task);
+    const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
+    const int64_t next = form == Form::tiles  ? pack_tiles(job, task, begin, end, first, limit)
+                         : form == Form::runs ? pack_runs(job, begin, end, first, limit)
+                                              : pack_picks(job, begin, end, first, limit);
+    if (!counted) total = next;
+  });
+  return STREW_OK;
+}
+
 }  // namespace
 
 strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, const Tensor& mask,
                            const Tensor& out, const Tensor& count) {
   const int width = out.unit;
-  const Nest nest(shape, {&self, &mask});
+  const Nest nest(shape, shape.elements(), {&self, &mask});
   Job job(nest, out);
-  const int64_t size = job.self.size(), capacity = job.out.size();
-  const Team team(call, traffic(size, width + 2));
-  Shares shares(team, job.mask);
-
-  const bool counted = size > 0 && (team.tasks() > 1 || call.writes_inputs() || capacity == 0);
-  int64_t total = counted ? shares.count() : 0;
-  if (size > 0 && (!counted || (total > 0 && total <= capacity))) {
-    const bool by_rows = job.mask.has_long_rows(width, job.out.is_dense() && job.self.is_dense());
-    const int64_t budget = by_rows ? 0 : window_budget(size, width);
-    STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
-    STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
-    team.run([&](int task) {
-      const int64_t begin = shares.begin(task), end = shares.end(task), first = shares.before(task);
-      const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
-      const int64_t next = by_rows ? pack_rows(job, begin, end, first, limit)
-                                   : pack_tiles(job, task, begin, end, first, limit);
-      if (!counted) total = next;
-    });
-  }
+  int64_t total = 0;
+  if (job.self.size() > 0) STREW_TRY(pack(call, job, total));
   const int64_t elements = total >> log2_width(out.width / width);
   std::memcpy(count.data, &elements, sizeof elements);
-  return total <= capacity ? STREW_OK : fail_output_too_small(call, elements, out);
+  return total <= job.out.size() ? STREW_OK : fail_output_too_small(call, elements, out);
 }
 
 }  // namespace strew::cpu

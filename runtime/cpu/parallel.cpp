@@ -36,8 +36,7 @@ struct Pass {
 
 }  // namespace
 
-Team::Team(const Call& call, double traffic) : context_(call.context()) {
-  if (call.is_small() || context_.threads == 1) return;
+void Team::recruit(double traffic) {
   const int shares = static_cast<int>(
       std::min<double>(traffic / 1024 / static_cast<double>(tuning().thread_kib), kMaxTasks));
   if (shares < 2) return;

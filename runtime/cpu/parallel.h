@@ -11,7 +11,9 @@ constexpr int kMaxTasks = 256;
 class Team {
  public:
   // `traffic` is the bytes that the pass reads and writes.
-  Team(const Call& call, double traffic);
+  Team(const Call& call, double traffic) : context_(call.context()) {
+    if (!call.is_small() && context_.threads != 1) recruit(traffic);
+  }
 
   int threads() const { return threads_; }
   int tasks() const { return tasks_; }
@@ -50,6 +52,7 @@ class Team {
   }
 
  private:
+  void recruit(double traffic);
   void dispatch(strew_task task, void* closure) const;
   int loop_to_split(const Nest& nest) const;
 

@@ -34,10 +34,8 @@ bool spreads_over(const Indexing& job, int windows) {
   const Stream index(job.nest, kIndex, job.index_width);
   int hits[kMaxTasks] = {};
   for (int i = 0; i < kSamples; ++i) {
-    const int64_t cell = read_index(index.at(index.size() / kSamples * i), job.index_width);
-    if (cell < -job.cells || cell >= job.cells) continue;
-    if (++hits[(cell < 0 ? cell + job.cells : cell) / ceil_div(job.cells, windows)] > kSamples * 3 / 4)
-      return false;
+    const int64_t cell = job.cell_at(index.at(index.size() / kSamples * i));
+    if (cell >= 0 && ++hits[cell / ceil_div(job.cells, windows)] > kSamples * 3 / 4) return false;
   }
   return true;
 }

@@ -8,53 +8,66 @@
 
 namespace strew::cpu {
 
-Stream::Stream(const Nest& nest, int operand, int width) : width_(width), size_(1), period_(1) {
-  nest_.data[0] = nest.data[operand];
-  for (int i = 0; i < nest.rank; ++i) {
-    const int64_t extent = nest.loops[i].extent, stride = nest.loops[i].stride[operand];
-    if (extent == 1) continue;
-    size_ *= extent;
-    if (stride != 0) period_ = size_;
-    Loop* last = nest_.rank > 0 ? &nest_.loops[nest_.rank - 1] : nullptr;
-    if (last != nullptr && last->stride[0] * last->extent == stride) {
-      last->extent *= extent;
+Stream::Stream(const Nest& nest, int operand, int width) : width_(width) {
+  Dim* last = dims_;
+  *last = {1, width};
+  int64_t size = 1, period = 1;
+  for (const Loop* loop = nest.loops; loop != nest.loops + nest.rank; ++loop) {
+    const Dim dim{loop->extent, loop->stride[operand]};
+    if (dim.extent == 1) continue;
+    if (size == 1) {
+      *last = dim;
+    } else if (last->stride * last->extent == dim.stride) {
+      last->extent *= dim.extent;
     } else {
-      nest_.add({extent, {stride}});
+      *++last = dim;
     }
+    size *= dim.extent;
+    if (dim.stride != 0) period = size;
   }
-  if (nest_.rank == 0) nest_.add({1, {width}});
-  dense_ = nest_.rank == 1 && nest_.loops[0].stride[0] == width;
+  data_ = nest.data[operand];
+  rank_ = static_cast<int>(last - dims_) + 1;
+  size_ = size;
+  period_ = period;
+  dense_ = rank_ == 1 && dims_[0].stride == width;
 }
 
 Stream Stream::without_repeats() const {
-  if (repeats() == 1) return *this;
-  Nest outer = nest_;
-  outer.remove(0);
+  Nest outer;
+  outer.data[0] = data_;
+  for (int i = repeats() == 1 ? 0 : 1; i < rank_; ++i) outer.add({dims_[i].extent, {dims_[i].stride}});
   return {outer, 0, width_};
+}
+
+int64_t Stream::pitch_of_rows(int64_t row) const {
+  if (dense_) return row * width_;
+  const Dim& inner = dims_[0];
+  if (row == 1) return rank_ == 1 ? inner.stride : 0;
+  return rank_ == 2 && inner.extent == row && inner.stride == width_ ? dims_[1].stride : 0;
 }
 
 int64_t Stream::positions_per_line() const {
   constexpr int64_t kLine = 64;
   int64_t inner = 1;
-  for (int i = 0; i < nest_.rank; inner *= nest_.loops[i++].extent) {
-    const int64_t stride = std::abs(nest_.loops[i].stride[0]);
-    if (stride != 0 && stride < kLine) return inner * std::min(kLine / stride, nest_.loops[i].extent);
+  for (int i = 0; i < rank_; inner *= dims_[i++].extent) {
+    const int64_t stride = std::abs(dims_[i].stride);
+    if (stride != 0 && stride < kLine) return inner * std::min(kLine / stride, dims_[i].extent);
   }
   return 1;
 }
 
 char* Stream::at(int64_t position) const {
-  char* address = nest_.data[0];
-  for (int i = 0; i + 1 < nest_.rank; position /= nest_.loops[i++].extent) {
-    address += position % nest_.loops[i].extent * nest_.loops[i].stride[0];
+  char* address = data_;
+  for (int i = 0; i + 1 < rank_; position /= dims_[i++].extent) {
+    address += position % dims_[i].extent * dims_[i].stride;
   }
-  return address + position * nest_.loops[nest_.rank - 1].stride[0];
+  return address + position * dims_[rank_ - 1].stride;
 }
 
 char* Stream::dense_within_row(int64_t position, int64_t count) const {
-  const Loop& row = nest_.loops[0];
+  const Dim& row = dims_[0];
   const bool fits =
-      row.stride[0] == width_ && count <= row.extent && position % row.extent + count <= row.extent;
+      row.stride == width_ && count <= row.extent && position % row.extent + count <= row.extent;
   return fits ? at(position) : nullptr;
 }
 
@@ -69,12 +82,12 @@ void Stream::transfer(int64_t position, int64_t count, void* dense, bool loading
   while (count > 0) {
     Nest box;
     int64_t volume = 1, coordinate = position;
-    for (bool whole = true; whole && box.rank < nest_.rank;) {
-      const Loop& loop = nest_.loops[box.rank];
+    for (bool whole = true; whole && box.rank < rank_;) {
+      const Dim& loop = dims_[box.rank];
       const int64_t steps = std::min(loop.extent - coordinate % loop.extent, count / volume);
       if (steps == 0) break;
       box.add({steps, {}});
-      box.loops[box.rank - 1].stride[own_side] = loop.stride[0];
+      box.loops[box.rank - 1].stride[own_side] = loop.stride;
       whole = steps == loop.extent;
       volume *= steps;
       coordinate /= loop.extent;
@@ -100,18 +113,11 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
   }
 }
 
-strew_status Windows::reserve(Call& call, const Stream& stream, int tasks, int64_t budget) {
-  if (budget < 2 * kStretchBytes || stream.is_dense() || call.is_small()) return STREW_OK;
+strew_status Windows::allocate(Call& call, const Stream& stream, int tasks, int64_t budget) {
   const int64_t wanted =
       round_up(std::min(stream.positions_per_line(), kMaxKernelExtent) * stream.width(), kStretchBytes);
   bytes_ = std::min({wanted, cache_bytes(), budget / tasks / kStretchBytes * kStretchBytes});
   return bytes_ > kStretchBytes ? call.allocate(bytes_ * tasks, memory_) : STREW_OK;
-}
-
-Staging::Staging(const Stream& stream, const Windows& windows, int task)
-    : stream_(stream), buffer_(windows.memory(task)) {
-  capacity_ = (buffer_ != nullptr ? windows.bytes() : kStretchBytes) >> __builtin_ctz(stream.width());
-  if (buffer_ == nullptr) buffer_ = local_;
 }
 
 const char* Reader::stage(int64_t position, int64_t count) {

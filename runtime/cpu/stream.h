@@ -13,7 +13,7 @@ class Stream {
  public:
   Stream(const Nest& nest, int operand, int width);
   // Row-major order.
-  explicit Stream(const Tensor& tensor) : Stream(Nest(tensor, {&tensor}), 0, tensor.unit) {}
+  explicit Stream(const Tensor& tensor) : Stream(Nest(tensor, tensor.size, {&tensor}), 0, tensor.unit) {}
 
   int width() const { return width_; }
   int64_t size() const { return size_; }
@@ -22,15 +22,18 @@ class Stream {
   // After how many positions the sequence repeats.
   int64_t period() const { return period_; }
   // How many neighbouring positions share each element, and the stream with them counted once.
-  int64_t repeats() const { return nest_.loops[0].stride[0] == 0 ? nest_.loops[0].extent : 1; }
+  int64_t repeats() const { return dims_[0].stride == 0 ? dims_[0].extent : 1; }
   Stream without_repeats() const;
+  // The bytes from each stretch of `row` positions to the next, if all are dense and evenly spaced, or else
+  // zero.
+  int64_t pitch_of_rows(int64_t row) const;
   // How many positions a buffer must hold to use the whole of each cache line that it touches.
   int64_t positions_per_line() const;
 
   char* at(int64_t position) const;
   // The stretch's own memory if it is dense there, or null.
   char* dense_at(int64_t position, int64_t count) const {
-    return dense_ ? nest_.data[0] + position * width_ : dense_within_row(position, count);
+    return dense_ ? data_ + position * width_ : dense_within_row(position, count);
   }
   void load(int64_t position, int64_t count, void* dense) const { transfer(position, count, dense, true); }
   void store(int64_t position, int64_t count, const void* dense) const {
@@ -38,13 +41,18 @@ class Stream {
   }
 
  private:
+  struct Dim {
+    int64_t extent, stride;
+  };
+
   char* dense_within_row(int64_t position, int64_t count) const;
   void transfer(int64_t position, int64_t count, void* dense, bool loading) const;
 
-  Nest nest_;
-  int width_;
+  char* data_;
+  int width_, rank_;
   int64_t size_, period_;
   bool dense_;
+  Dim dims_[kMaxLoops];
 };
 
 // Copies a stretch of one stream to a stretch of another.
@@ -58,11 +66,16 @@ constexpr int64_t kStretchBytes = 16384;
 class Windows {
  public:
   // Takes at most `budget` bytes, and none where they would not help.
-  strew_status reserve(Call& call, const Stream& stream, int tasks, int64_t budget);
+  strew_status reserve(Call& call, const Stream& stream, int tasks, int64_t budget) {
+    const bool may_help = budget >= 2 * kStretchBytes && !stream.is_dense() && !call.is_small();
+    return may_help ? allocate(call, stream, tasks, budget) : STREW_OK;
+  }
   char* memory(int task) const { return memory_ == nullptr ? nullptr : memory_ + task * bytes_; }
   int64_t bytes() const { return bytes_; }
 
  private:
+  strew_status allocate(Call& call, const Stream& stream, int tasks, int64_t budget);
+
   char* memory_ = nullptr;
   int64_t bytes_ = 0;
 };
@@ -70,7 +83,11 @@ class Windows {
 // The buffer of a Reader or a Writer, which holds `count_` positions from `first_`.
 class Staging {
  public:
-  Staging(const Stream& stream, const Windows& windows, int task);
+  Staging(const Stream& stream, const Windows& windows, int task)
+      : stream_(stream), buffer_(windows.memory(task)) {
+    capacity_ = (buffer_ != nullptr ? windows.bytes() : kStretchBytes) >> log2_width(stream.width());
+    if (buffer_ == nullptr) buffer_ = local_;
+  }
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 

@@ -12,64 +12,12 @@ using IndexedKernel = int (*)(BufferArg, BufferArg, int32_t, BufferArg);
 
 constexpr int64_t kSplatBytes = 4096;
 
-// The kernels take i64 indices from zero. This turns a box's other indices into such ones.
-class Normalizer {
- public:
-  static bool is_needed(const Indexing& job) {
-    return job.index_width != 8 || job.mode == STREW_INDEX_WRAP || job.is_windowed() ||
-           job.cells > kMaxKernelExtent;
-  }
-
-  void normalize(const Indexing& job, Nest& box) {
-    Nest distinct;
-    distinct.data[kFrom] = box.data[kIndex];
-    bool dense = true;
-    int64_t count = 1;
-    for (int i = 0; i < 3; ++i) {
-      Loop& loop = box.loops[i];
-      if (loop.stride[kIndex] == 0 || loop.extent == 1) continue;
-      distinct.add({loop.extent, {0, loop.stride[kIndex]}});
-      dense = dense && loop.stride[kIndex] == count * job.index_width;
-      loop.stride[kIndex] = count * 8;
-      count *= loop.extent;
-    }
-    if (!dense) {
-      distinct.make_dense(kTo, staged_, job.index_width);
-      copy(distinct, job.index_width);
-    }
-    // Cells that all repeat one element can be too many for a kernel, so every index goes to the first.
-    const int64_t step = job.cells > kMaxKernelExtent ? 0 : 1;
-    kernels::linearize(index_element(job.index_width))(
-        Buffer<2>(dense ? box.data[kIndex] : staged_, count).set(1, 1, 0), Buffer<1>(&job.extent, 1),
-        Buffer<1>(&step, 1), job.mode == STREW_INDEX_WRAP, job.first, job.cells, Buffer<1>(index_, count),
-        Buffer<1>(hit_, count));
-    box.data[kIndex] = index_;
-  }
-
-  // Drops a normalised 1-D box's misses, which the kernel would have to branch on at random.
-  void drop_misses(Nest& box, int width) {
-    const Loop& x = box.loops[0];
-    if (x.extent % kTileStep != 0 || box.size() != x.extent || x.stride[kIndex] != 8 ||
-        x.stride[kStream] != width || x.stride[kCells] != 0) {
-      return;
-    }
-    int32_t hits = 0;
-    const auto pack = [&](int operand, int operand_width, char* packed) {
-      kernels::masked_select.of_width(operand_width)(
-          Buffer<1>(box.data[operand], x.extent), Buffer<1>(hit_, x.extent),
-          Buffer<1>(packed, x.extent + kTileStep), Buffer<0>(&hits));
-      box.data[operand] = packed;
-    };
-    pack(kIndex, 8, staged_);
-    pack(kStream, width, index_);
-    box.loops[0].extent = hits;
-  }
-
- private:
-  alignas(64) char staged_[(kIndexTile + kTileStep) * 8];
-  alignas(64) char index_[(kIndexTile + kTileStep) * 8];
-  alignas(64) char hit_[kIndexTile];
-};
+// A box whose row ends take a second pass is at most this large, so that it is still in cache by then.
+constexpr int64_t kRevisitedBytes = 16384;
+// Rows of elements that are a multiple of this take one pass at any tuned unrolling.
+constexpr int64_t kWholeElements = 16;
+// From these sizes, what shares an index is moved as one copy.
+constexpr int64_t kCopiedRowBytes = 16384, kCopiedBoxElements = 512;
 
 struct Walk {
   IndexedKernel elements, rows;
@@ -81,17 +29,20 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Wal
   limits.cap(0, kMaxKernelExtent / 8);
   // Row ends are a second pass over the box, which must still be in cache by then.
   const int64_t row = limits.steps[0] * job.width;
-  if (limits.steps[0] > 4 && (by_rows ? !walk.moves_bytes && row % 64 != 0 : limits.steps[0] % 16 != 0)) {
-    limits.cap(1, std::max<int64_t>(by_rows ? 64 : 1, 16384 / row));
-    limits.cap(2, 16384 / (row * limits.steps[1]));
+  if (limits.steps[0] > 4 &&
+      (by_rows ? !walk.moves_bytes && row % 64 != 0 : limits.steps[0] % kWholeElements != 0) &&
+      nest.loops[1].extent > 1) {
+    limits.cap(1, std::max<int64_t>(by_rows ? 64 : 1, kRevisitedBytes / row));
+    limits.cap(2, kRevisitedBytes / (row * limits.steps[1]));
   }
   int64_t indices = kIndexTile;
   bool ordered = false;
-  for (int i = 0; i < 3; ++i) {
+  const bool normalizes = Normalizer::is_needed(job);
+  for (int i = 0; i < std::min(job.nest.rank, 3); ++i) {
     // That second pass would also break the order of two ordered loops.
     if (walk.is_scatter && nest.loops[i].stride[kCells] == 0 && std::exchange(ordered, true))
       limits.cap(i, 1);
-    if (!Normalizer::is_needed(job) || nest.loops[i].stride[kIndex] == 0) continue;
+    if (!normalizes || nest.loops[i].stride[kIndex] == 0) continue;
     limits.cap(i, indices);
     indices /= limits.steps[i];
   }
@@ -111,28 +62,25 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
   }
   const Loop& x = job.nest.loops[0];
   const bool dense_rows = job.has_rows() && x.stride[kStream] != 0;
-  if (dense_rows ? x.extent * job.width < 16384 : box.size() < 512 || (x.stride[kIndex] != 0 && x.extent > 2))
+  if (dense_rows ? x.extent * job.width < kCopiedRowBytes
+                 : box.size() < kCopiedBoxElements || (x.stride[kIndex] != 0 && x.extent > 2))
     return {};
 
-  uint64_t zero = 0;
   const Limits one = Limits::for_volume(indices, 1);
   for (Pieces at(indices, one); at; ++at) {
-    int64_t cell = read_index(at->data[kIndex], job.index_width);
-    if (cell < 0 && job.mode == STREW_INDEX_WRAP) cell += job.extent;
-    const bool hit = cell >= job.first && cell - job.first < job.cells;
-    if (!hit && miss == kStop) return false;
-    if (!hit && (is_scatter || miss == kSkip)) continue;
+    const int64_t cell = job.cell_at(at->data[kIndex]);
+    if (cell < 0 && miss == kStop) return false;
+    if (cell < 0) continue;
     Nest move = box;
     move.data[is_scatter ? kFrom : kTo] = at->data[kStream];
-    if (hit) move.data[is_scatter ? kTo : kFrom] = at->data[kCells] + (cell - job.first) * job.cell_stride;
-    if (!hit) move.make_dense(kFrom, &zero, 0);
+    move.data[is_scatter ? kTo : kFrom] = at->data[kCells] + cell * job.cell_stride;
     copy(move, job.width);
   }
   return true;
 }
 
 bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
-  if (walk.moves_bytes && job.nest.size() >= 512) {
+  if (walk.moves_bytes && job.nest.size() >= kCopiedBoxElements) {
     if (const std::optional<bool> valid = move_boxes(job, walk.is_scatter, miss)) return *valid;
   }
   Nest nest = job.nest;
@@ -154,35 +102,44 @@ bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
 
   const IndexedKernel kernel = by_rows ? walk.rows : walk.elements;
   const int width = by_rows && walk.moves_bytes ? 1 : job.width;
+  const auto run = [&](const Nest& box) {
+    Buffer<3> index(box, kIndex, 8), stream(box, kStream, width);
+    Buffer<4> cells(box, kCells, width, 3);
+    if (width != job.width) {
+      stream.set(0, box.loops[0].extent * job.width, 1);
+      cells.set(1, box.loops[0].extent * job.width, 1);
+    }
+    cells.set(0, std::min(job.cells, kMaxKernelExtent), job.cell_stride >> log2_width(width));
+    return (walk.is_scatter ? kernel(index, stream, miss, cells) : kernel(index, cells, miss, stream)) == 0;
+  };
+  const bool normalizes = Normalizer::is_needed(job);
   Normalizer normalizer;
   for (Pieces piece(nest, limits); piece; ++piece) {
+    if (!is_scalar && !normalizes) {
+      if (!run(*piece)) return false;
+      continue;
+    }
     Nest box = *piece;
     if (is_scalar) {
       box.data[kStream] = splat;
       box.loops[0].stride[kStream] = job.width;
     }
-    if (Normalizer::is_needed(job)) normalizer.normalize(job, box);
-    if (Normalizer::is_needed(job) && walk.is_scatter && job.is_windowed())
-      normalizer.drop_misses(box, job.width);
-    if (width != job.width) box.loops[0].extent *= job.width;
-    Buffer<3> index(box, kIndex, 8), stream(box, kStream, width);
-    Buffer<4> cells(box, kCells, width, 3);
-    cells.set(0, std::min(job.cells, kMaxKernelExtent), job.cell_stride >> log2_width(width));
-    if ((walk.is_scatter ? kernel(index, stream, miss, cells) : kernel(index, cells, miss, stream)) != 0)
-      return false;
+    if (normalizes) normalizer.normalize(job, box);
+    if (walk.is_scatter && job.is_windowed()) normalizer.drop_misses(box, job.width);
+    if (!run(box)) return false;
   }
   return true;
 }
 
 bool walk_cells(const Indexing& job, const Walk& walk) {
   if (is_addressable(job)) {
-    return walk_window(job, walk, job.mode == STREW_INDEX_SKIP || job.is_windowed() ? kZero : kStop);
+    return walk_window(job, walk, job.mode == STREW_INDEX_SKIP || job.is_windowed() ? kSkip : kStop);
   }
   const int64_t most = fits_kernel(job.cell_stride) ? kMaxKernelExtent : 1;
   for (int64_t first = 0; first < job.cells; first += most) {
     Indexing window = job;
     window.narrow_cells(first, std::min(most, job.cells - first));
-    walk_window(window, walk, first == 0 ? kZero : kSkip);
+    walk_window(window, walk, kSkip);
   }
   return true;
 }
@@ -191,11 +148,19 @@ bool walk_cells(const Indexing& job, const Walk& walk) {
 
 bool scatter_cells(const Indexing& job, Element element, Reduce reduce) {
   const bool moves = reduce == Reduce::none;
-  return walk_cells(job, {kernels::scatter_elements(element, reduce),
-                          kernels::scatter_rows(moves ? Element::u8 : element, reduce), true, moves});
+  return walk_cells(
+      job, {kernels::scatter_elements(element, reduce),
+            moves ? kernels::move_rows(Element::u8) : kernels::scatter_rows(element, reduce), true, moves});
 }
 
 bool gather_cells(const Indexing& job) {
+  if (job.mode == STREW_INDEX_SKIP) {
+    uint64_t zero = 0;
+    Nest results = job.nest;
+    results.copy_operand(kTo, job.nest, kStream);
+    results.make_dense(kFrom, &zero, 0);
+    copy(results, job.width);
+  }
   return walk_cells(
       job, {kernels::gather_elements.of_width(job.width), kernels::gather_rows(Element::u8), false, true});
 }

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "runtime/cpu/kernels.h"
-#include "runtime/indexing.h"
+#include "runtime/cpu/normalizer.h"
 
 namespace strew::cpu {
-
-// How many indices are normalised, or values converted, at a time.
-constexpr int64_t kIndexTile = 1024;
 
 // Whether the kernels can address all of the cells at once. If not, the indices must be checked beforehand.
 inline bool is_addressable(const Indexing& job) {
@@ -16,6 +13,7 @@ inline bool is_addressable(const Indexing& job) {
 
 // These return false on meeting a bad index. Those of a windowed job must have been checked.
 bool scatter_cells(const Indexing& job, Element element, Reduce reduce);
+// A gather writes zero where it skips an index.
 bool gather_cells(const Indexing& job);
 
 inline bool move_to_cells(const Indexing& job) {

@@ -59,7 +59,7 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
 strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
                    const Tensor& out) {
   const int width = out.unit;
-  Nest nest(out, {&out, &mask, &if_true, &if_false});
+  Nest nest(out, out.size, {&out, &mask, &if_true, &if_false});
   nest.sort_by(0);
   Job job(nest, if_true, if_false, out);
   const int64_t size = job.out.size();

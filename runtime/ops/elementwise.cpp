@@ -8,12 +8,12 @@ struct Pad {
   int64_t before, after;
 };
 
-Pad pad_of(const Tensor& self, const int64_t* pads, int32_t pad_count, int dim) {
+Pad pad_of(const Shape& self, const int64_t* pads, int32_t pad_count, int dim) {
   const int at = 2 * (self.rank - 1 - dim);
   return at < pad_count ? Pad{pads[at], pads[at + 1]} : Pad{0, 0};
 }
 
-strew_status padded_shape(const char* op, const Tensor& self, const int64_t* pads, int32_t pad_count,
+strew_status padded_shape(const char* op, const Shape& self, const int64_t* pads, int32_t pad_count,
                           Shape& shape) {
   if (pad_count < 0 || pad_count % 2 != 0 || pad_count > 2 * self.rank) {
     return fail(op, STREW_INVALID_ARGUMENT,
@@ -37,6 +37,16 @@ strew_status padded_shape(const char* op, const Tensor& self, const int64_t* pad
   return check_size(op, "self with its pads", shape);
 }
 
+strew_status check_where_shapes(const Call& call, const Tensor& mask, const Tensor& if_true,
+                                const Tensor& if_false, const Tensor& out) {
+  const bool all_fit = mask.broadcasts_to(out) && if_true.broadcasts_to(out) && if_false.broadcasts_to(out);
+  if (all_fit && (out == if_false || out == mask)) return STREW_OK;
+  Shape shape = mask;
+  STREW_TRY(broadcast_with(call.op(), if_true.name, if_true, "mask", shape));
+  STREW_TRY(broadcast_with(call.op(), if_false.name, if_false, "mask and if_true", shape));
+  return call.check_shape(out, shape);
+}
+
 }  // namespace
 }  // namespace strew
 
@@ -51,10 +61,7 @@ strew_status strew_where(strew_context* context, const DLTensor* given_mask, con
   STREW_TRY(call.read_data("if_true", given_true, out, if_true));
   STREW_TRY(call.read_data("if_false", given_false, out, if_false));
   STREW_TRY(call.check_width_built(out));
-  Shape shape = mask;
-  STREW_TRY(broadcast_with(call.op(), if_true, "mask", shape));
-  STREW_TRY(broadcast_with(call.op(), if_false, "mask and if_true", shape));
-  STREW_TRY(call.check_shape(out, shape));
+  STREW_TRY(check_where_shapes(call, mask, if_true, if_false, out));
   if (out.size == 0) return STREW_OK;
   STREW_TRY(call.isolate(mask, out));
   STREW_TRY(call.isolate(if_true, out, true));
@@ -67,8 +74,7 @@ strew_status strew_broadcast(strew_context* context, const DLTensor* given_self,
   Tensor self, out;
   STREW_TRY(call.read_out(given_out, out));
   STREW_TRY(call.read_data("self", given_self, out, self));
-  Shape shape = out;
-  if (broadcast_with(call.op(), self, "out", shape) != STREW_OK || !(shape == out)) {
+  if (!self.broadcasts_to(out)) {
     return fail(call.op(), STREW_INVALID_ARGUMENT,
                 "self has shape %s, which does not broadcast to out's shape %s", self.text().c_str(),
                 out.text().c_str());
@@ -114,9 +120,10 @@ strew_status strew_broadcast_shape(const DLTensor* const* tensors, int32_t count
   }
   Shape result{};
   for (int i = 0; i < count; ++i) {
-    Tensor tensor;
-    STREW_TRY(read_shape(op, "one of tensors", tensors[i], tensor));
-    STREW_TRY(broadcast_with(op, tensor, "the tensors before it", result));
+    const char* name = "one of tensors";
+    Shape added;
+    STREW_TRY(read_shape(op, name, tensors[i], added));
+    STREW_TRY(broadcast_with(op, name, added, "the tensors before it", result));
   }
   std::copy_n(result.extent, result.rank, shape);
   *rank = result.rank;
@@ -127,8 +134,7 @@ strew_status strew_constant_pad_shape(const DLTensor* given_self, const int64_t*
                                       int64_t shape[STREW_MAX_RANK]) {
   const char* op = "constant_pad_shape";
   if (shape == nullptr) return fail(op, STREW_INVALID_ARGUMENT, "shape is NULL");
-  Tensor self;
-  Shape result;
+  Shape self, result;
   STREW_TRY(read_shape(op, "self", given_self, self));
   STREW_TRY(padded_shape(op, self, pads, pad_count, result));
   std::copy_n(result.extent, result.rank, shape);

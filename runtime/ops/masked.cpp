@@ -22,7 +22,7 @@ strew_status read_masked(Call& call, const DLTensor* given_self, const DLTensor*
   STREW_TRY(call.read_mask(given_mask, mask));
   STREW_TRY(call.check_width_built(out));
   shape = self;
-  return broadcast_with(call.op(), mask, "self", shape);
+  return mask.broadcasts_to(self) ? STREW_OK : broadcast_with(call.op(), mask.name, mask, "self", shape);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ strew_status strew_mask_scan(strew_context* context, const DLTensor* given_mask,
   Call call("mask_scan", context);
   Tensor mask, out;
   STREW_TRY(call.read_out(given_out, out));
-  STREW_TRY(call.read_index("out", given_out, out));
+  if (!Call::is_index(out.dtype)) return call.fail_index_dtype(out.name, out.dtype);
   STREW_TRY(call.read_mask(given_mask, mask));
   STREW_TRY(call.check_shape(out, mask));
   if (out.width == 4 && out.size > INT32_MAX) {
