@@ -31,6 +31,6 @@ Expr to_atomic(Element element, Reduce reduce, const Expr& stored);
 Expr from_atomic(Element element, const Expr& accumulated);
 
 // Integers floor. A count below 2 leaves the bits alone.
-Expr mean(const Expr& sum, const Expr& count);
+Expr mean(Element element, const Expr& sum, const Expr& count);
 
 }  // namespace strew

@@ -117,7 +117,7 @@ class GroupUpdates : public Kernel<GroupUpdates> {
     const Expr cursor = groups(cell.coordinate + 1);
     const Expr slot = unsafe_promise_clamped(cells + 2 + cursor, 0, groups.width() - 1);
     groups(Halide::scatter(cell.coordinate + 1, slot)) = Halide::gather(cursor + 1, Expr(r));
-    apply_schedule(GroupingPipeline{groups, all});
+    apply_schedule(ScalarPipeline{groups});
   }
 };
 

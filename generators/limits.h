@@ -8,6 +8,9 @@ namespace strew {
 constexpr int kTileStep = 64;
 constexpr int kMaxTile = 4096;
 
+// unravel takes a multiple of this many positions.
+constexpr int kUnravelStep = 16;
+
 // The longest output row of constant_pad, in elements.
 constexpr int kMaxPaddedRow = 4096;
 

@@ -53,6 +53,26 @@ void keep_indices_wide(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
+Expr nonzero_bits(const Expr& first) {
+  return Call::make(Halide::UInt(64), "nonzero_bits", {first}, Call::PureExtern);
+}
+
+void expand_nonzero_bits(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Expr visit(const Call* call) override {
+      if (call->name != "nonzero_bits") return IRMutator::visit(call);
+      const Load* first = call->args[0].as<Load>();
+      const int lanes = call->type.bits();
+      const Expr bytes = Load::make(first->type.with_lanes(lanes), first->name,
+                                    Ramp::make(first->index, make_one(first->index.type()), lanes),
+                                    first->image, first->param, const_true(lanes), ModulusRemainder());
+      return Reinterpret::make(call->type, bytes != 0);
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
 Expr sums_of_four(const Expr& byte) {
   return Call::make(byte.type(), "sums_of_four", {byte}, Call::PureExtern);
 }

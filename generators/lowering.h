@@ -19,6 +19,11 @@ void drop_argument_checks(Halide::Pipeline pipeline);
 // address.
 void keep_indices_wide(Halide::Pipeline pipeline);
 
+// A word with a bit for each of the 64 bytes from `first` on, which must be a load from an input.
+Halide::Expr nonzero_bits(const Halide::Expr& first);
+// Makes each of those one vector comparison.
+void expand_nonzero_bits(Halide::Pipeline pipeline);
+
 // The running sum of `byte` within each four lanes, which must be vectorised and must not overflow.
 Halide::Expr sums_of_four(const Halide::Expr& byte);
 // Makes each of those one 32-bit multiplication.

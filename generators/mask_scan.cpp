@@ -28,7 +28,7 @@ class MaskScan : public Kernel<MaskScan> {
   }
 };
 
-// The number of true positions.
+// The number of true positions, among a multiple of kTileStep.
 class MaskCount : public Kernel<MaskCount> {
  public:
   Input<Buffer<uint8_t, 1>> mask{"mask"};
@@ -36,7 +36,7 @@ class MaskCount : public Kernel<MaskCount> {
 
   void generate() {
     start_at_zero(mask);
-    const std::vector<Band> bands = disjoint_bands(mask, {tuned()["vector_bytes"], 1});
+    const std::vector<Band> bands = disjoint_bands(mask, std::vector{tuned()["vector_bytes"]});
     Func in_lane("in_lane"), total("total");
     in_lane(lane) = cast<uint16_t>(0);
     for (const Band& band : bands) {

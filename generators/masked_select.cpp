@@ -3,26 +3,7 @@
 namespace strew {
 namespace {
 
-// Packs one tile's `values` where `flags` are true. It may write a group past the last of them.
-MaskedSelectPipeline pack(const Func& values, const Func& flags, const PrefixScan& scan, Movement movement,
-                          const Lookahead& ahead, const Func& out) {
-  // Unwanted lanes are written too, where the next true position overwrites them.
-  const RDom r = scan.tiling.domain();
-  const auto slot = [](const Expr& at) { return unsafe_promise_clamped(at, 0, 1 << 30); };
-  const Func hints = ahead.hints();
-  Compaction compaction;
-  if (movement == Movement::direct) {
-    const Expr earlier = scan.start(r.y, r.z) + (scan.within(r.x, r.y, r.z) - min(flags(r.x, r.y, r.z), 1));
-    write_at(out, {slot(earlier)}, after(hints(r.y, r.z), values(r.x, r.y, r.z)));
-  } else {
-    compaction = compact(values, flags, scan);
-    write_at(out, {slot(scan.start(r.y, r.z)) + r.x},
-             after(hints(r.y, r.z), compaction.packed.result()(r.x, r.y, r.z)));
-  }
-  return {scan, compaction, {out, r, hints}};
-}
-
-// One tile of masked_select. `count` receives the number of elements that it packs.
+// One tile of masked_select. It may write a group past the `count` elements that it packs into `out`.
 class MaskedSelect : public Kernel<MaskedSelect> {
  public:
   Input<Buffer<void, 1>> self{"self"};
@@ -35,32 +16,27 @@ class MaskedSelect : public Kernel<MaskedSelect> {
   void generate() {
     start_at_zero(self, mask, out);
     const Tiling tiling = one_tile(mask.width(), tuned()["lanes"], tuned().bytewise());
+
+    const Func values = broadcast(self, tiling);
     const Func flags = broadcast(mask, tiling);
     const PrefixScan scan = prefix_scan(flags, tiling);
-    Lookahead ahead(tiling, tuned()["prefetch_bytes"]);
-    ahead.along(mask).along(self).along(out, scan.start(group, tile));
-    count() = scan.total(0);
-    apply_schedule(pack(broadcast(self, tiling), flags, scan, tuned().movement(), ahead, out));
-  }
-};
 
-// The same for the positions themselves.
-class MaskPositions : public Kernel<MaskPositions> {
- public:
-  Input<Buffer<uint8_t, 1>> mask{"mask"};
-  Output<Buffer<uint16_t, 1>> out{"out"};
-  Output<int32_t> count{"count"};
-
-  void generate() {
-    start_at_zero(mask, out);
-    const Tiling tiling = one_tile(mask.width(), tuned()["lanes"], tuned().bytewise());
-    const Func flags = broadcast(mask, tiling);
-    const PrefixScan scan = prefix_scan(flags, tiling);
-    Func positions("positions");
-    positions(lane, group, tile) = cast<uint16_t>(tiling.position(lane, group, tile));
+    // Unwanted lanes are written too, where the next true position overwrites them.
+    const RDom r = tiling.domain();
+    const auto slot = [](const Expr& at) { return unsafe_promise_clamped(at, 0, 1 << 30); };
     Lookahead ahead(tiling, tuned()["prefetch_bytes"]);
+    const Func hints = ahead.along(mask).along(self).along(out, scan.start(group, tile)).hints();
+    Compaction compaction;
+    if (tuned().movement() == Movement::direct) {
+      const Expr earlier = scan.start(r.y, r.z) + (scan.within(r.x, r.y, r.z) - min(flags(r.x, r.y, r.z), 1));
+      write_at(out, {slot(earlier)}, after(hints(r.y, r.z), values(r.x, r.y, r.z)));
+    } else {
+      compaction = compact(values, flags, scan);
+      write_at(out, {slot(scan.start(r.y, r.z)) + r.x},
+               after(hints(r.y, r.z), compaction.packed.result()(r.x, r.y, r.z)));
+    }
     count() = scan.total(0);
-    apply_schedule(pack(positions, flags, scan, tuned().movement(), ahead.along(mask), out));
+    apply_schedule(MaskedSelectPipeline{scan, compaction, {out, r, hints}});
   }
 };
 
@@ -93,5 +69,4 @@ class GpuMaskedSelect : public GuardedGpuKernel<GpuMaskedSelect> {
 }  // namespace strew
 
 HALIDE_REGISTER_GENERATOR(strew::MaskedSelect, masked_select)
-HALIDE_REGISTER_GENERATOR(strew::MaskPositions, mask_positions)
 HALIDE_REGISTER_GENERATOR(strew::GpuMaskedSelect, gpu_masked_select)

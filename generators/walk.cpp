@@ -8,7 +8,9 @@ namespace {
 
 using Halide::cast;
 
-constexpr int kLine = 64;
+constexpr int kLine = 64, kWidestElement = 16;
+// Along a longer row the hardware prefetches by itself.
+constexpr int kLongestPrefetchedRow = 4096;
 // Following an index ahead of time costs more than it saves while the cells stay in cache.
 constexpr int kFarBytes = 4 << 20;
 
@@ -36,10 +38,11 @@ Band whole_vectors(const OutputImageParam& rows, int lanes, Expr& covered,
 }
 
 // Vectors of four, and then what is left in one pass.
-void add_narrow_bands(const OutputImageParam& rows, Expr covered, std::vector<Band>& bands) {
-  bands.push_back(whole_vectors(rows, 4, covered));
+void add_narrow_bands(const OutputImageParam& rows, Expr covered, std::vector<Band>& bands,
+                      const Expr& wanted = Expr(1) == 1) {
+  bands.push_back(whole_vectors(rows, 4, covered, wanted));
   for (int lanes = 3; lanes >= 1; --lanes) {
-    bands.push_back(make_band(rows, lanes, 1, rows.width() % 4 == lanes));
+    bands.push_back(make_band(rows, lanes, 1, wanted && rows.width() % 4 == lanes));
     bands.back().first_column = covered;
   }
 }
@@ -67,15 +70,20 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest) {
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells) {
   const Expr dense = index.dim(0).stride() == 1 && stream.dim(0).stride() == 1;
-  return {dense && cells.dim(0).stride() == 1 && cells.dim(1).stride() == 0,
-          dense && cells.dim(1).stride() == 1};
+  return {dense && cells.dim(0).stride() == 1 && cells.dim(1).stride() == 0, dense};
 }
 
 std::vector<Band> element_bands(const OutputImageParam& stream, int unroll,
                                 const std::vector<Expr>& layouts) {
   Expr covered = 0;
-  std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[0] || layouts[1])};
-  add_narrow_bands(stream, covered, bands);
+  std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[1])};
+  for (int lanes = 2; lanes < kShortRow; ++lanes) {
+    bands.push_back(make_band(stream, lanes, 1, layouts[0] && stream.width() == lanes));
+    bands.back().first_column = 0;
+    bands.back().is_whole_row = true;
+  }
+  const Expr is_short = layouts[0] && stream.width() > 1 && stream.width() < kShortRow;
+  add_narrow_bands(stream, covered, bands, !is_short);
   return bands;
 }
 
@@ -89,7 +97,14 @@ std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vec
     const bool is_pair =
         (i > 0 && lanes[i - 1] == 2 * count) || (i + 1 < lanes.size() && count == 2 * lanes[i + 1]);
     if (is_pair) {
-      bands.push_back(make_band(rows, count, std::min(count, 2), fits && width <= 2 * count));
+      // A row of one element is common, so it gets one store.
+      const bool is_element = count > 1 && count * rows.type().bytes() <= kWidestElement;
+      if (is_element) {
+        bands.push_back(make_band(rows, count, 1, width == count));
+        bands.back().first_column = 0;
+      }
+      bands.push_back(make_band(rows, count, std::min(count, 2),
+                                fits && width <= 2 * count && (!is_element || width > count)));
       bands.back().first_column = bands.back().domain.y * (width - count);
     }
     if (!is_pair || i == 0) {
@@ -122,13 +137,14 @@ Expr are_far(const OutputImageParam& cells) {
 Expr are_far_rows(const OutputImageParam& cells) {
   // The core overlaps the misses of short rows by itself.
   const Expr is_short = cells.dim(1).extent() < kLine / 2 / cells.type().bytes();
-  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 8);
+  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 8) &&
+         cells.dim(1).extent() <= kLongestPrefetchedRow / cells.type().bytes();
 }
 
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
                        const OutputImageParam& cells, ElementPrefetch distances) {
   Expr value = 0;
-  if (band.lanes <= 4) return value;
+  if (band.lanes < kShortRow) return value;
   const RDom& r = band.domain;
   const std::vector<Expr> at = band.coordinates();
   const Expr width = stream.width(), far = are_far(cells), along_rows = cells.dim(1).stride() == 0;
@@ -167,9 +183,13 @@ Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageP
   const Expr later = index(0, min(r.z + rows, stream.height() - 1), r.w);
   const bool shares_a_line = is_constant(r.y.extent()) && band.lanes * stream.type().bytes() < kLine;
   const Expr far = are_far_rows(cells) && (shares_a_line ? r.y == 0 : Expr(1) == 1);
-  Expr fetched = prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}), value, far);
-  if (band.lanes * stream.type().bytes() < 16) return fetched;
-  return prefetching(address_of(stream, {band.first_column, r.z + rows, r.w}), fetched, far);
+  const int bytes = band.lanes * stream.type().bytes();
+  for (int offset = 0; offset < bytes; offset += kLine) {
+    value = prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}) + offset, value, far);
+    if (bytes >= 16)
+      value = prefetching(address_of(stream, {band.first_column, r.z + rows, r.w}) + offset, value, far);
+  }
+  return value;
 }
 
 void scatter_update(const Func& out, const Combine& combine, RDom domain, const Expr& applies,

@@ -8,26 +8,31 @@
 
 namespace strew {
 
+// Rows shorter than this get straight-line code for each length.
+constexpr int kShortRow = 8;
+
 // Columns that are visited `lanes` at a time. An update cannot use Halide's overlapping tails, so rows of any
 // width are covered by a few bands, each its own update, of which those that do not fit are empty.
 struct Band {
   int lanes;
   RDom domain;  // (lane, vector, y, z)
   Expr first_column;
+  bool is_whole_row = false;
 
   Expr column() const { return first_column + domain.x; }
   std::vector<Expr> coordinates() const { return {column(), domain.z, domain.w}; }
 };
 
-// These visit each column once. Each count of `lanes` takes what the wider ones leave, and the last must
-// be 1.
+// These visit each column once. Each count of `lanes` takes what the wider ones leave.
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
 // The same, from `widest` down, where a row of under four columns takes one pass.
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
-// The two common layouts of an index for each element: along the inner dim, and along an outer one.
+// The common layouts of an index for each element, where it and the stream are dense: along the inner dim of
+// dense cells, and any other.
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells);
-// Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone.
+// Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone. The first layout
+// takes a short row whole.
 std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, const std::vector<Expr>& layouts);
 // Only the widest of these that fits is used, and its last vector overlaps the one before.
 std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vector<int>& lanes);

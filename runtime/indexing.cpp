@@ -12,7 +12,9 @@ int64_t cost(const Indexing& job, int position) {
   if (job.is_row(loop)) return -1;
   const auto line = [&](int operand) { return std::min<int64_t>(std::abs(loop.stride[operand]), 64); };
   const int64_t far = (std::abs(loop.stride[kIndex]) + std::abs(loop.stride[kStream])) >> 6;
-  return ((line(kIndex) + line(kStream) + line(kCells) / 8) << 40) + std::min(far, int64_t{1} << 39);
+  // Of two equals, the one that leaves its cell goes inside, so that an update need not wait for the last.
+  const int64_t stays = job.is_ordered(position) ? 1 : 0;
+  return ((line(kIndex) + line(kStream) + line(kCells) / 8 + stays) << 40) + std::min(far, int64_t{1} << 39);
 }
 
 }  // namespace

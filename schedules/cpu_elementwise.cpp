@@ -6,9 +6,6 @@ namespace {
 using Halide::Stage;
 using Halide::TailStrategy;
 
-// Rows shorter than this get straight-line code for each length.
-constexpr int kShortRow = 8;
-
 // The last vector overlaps the one before, so there is no tail.
 void vectorize_from(Stage stage, const Expr& width, int lanes) {
   stage.specialize(width >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards).never_partition_all();
@@ -16,9 +13,15 @@ void vectorize_from(Stage stage, const Expr& width, int lanes) {
 
 // Vectorises x as widely as the row allows.
 void vectorize_rows(Stage stage, const Expr& width, int widest) {
-  for (int lanes = std::max(widest, kShortRow); lanes >= kShortRow; lanes /= 2)
-    vectorize_from(stage, width, lanes);
-  for (int lanes = 2; lanes < kShortRow; ++lanes) {
+  for (int lanes = std::max(widest, kShortRow); lanes >= kShortRow; lanes /= 2) {
+    // Two vectors need no loop.
+    stage.specialize(width > lanes && width <= 2 * lanes)
+        .vectorize(x, lanes, TailStrategy::ShiftInwards)
+        .unroll(x, 2, TailStrategy::RoundUp)
+        .never_partition_all();
+    if (lanes >= widest) vectorize_from(stage, width, lanes);
+  }
+  for (int lanes = 2; lanes <= kShortRow; ++lanes) {
     stage.specialize(width == lanes).vectorize(x, lanes, TailStrategy::RoundUp);
   }
 }
@@ -65,7 +68,7 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
         .vectorize(x, lanes, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
-  for (const int width : {2, 3, 4})
+  for (int width = 2; width < kShortRow; ++width)
     p.out.specialize(out.width() == width).unroll(x, width, TailStrategy::RoundUp);
   p.out.unroll(x, 4, TailStrategy::GuardWithIf);
 }

@@ -8,12 +8,20 @@ using Halide::TailStrategy;
 // Indexed elements move one at a time, so the gain is in the addressing: the two common layouts are unrolled
 // with their strides known.
 void schedule_pipeline(ElementsPipeline& p, const Tuning& /*tuning*/) {
-  for (int i = 1; i < std::ssize(p.bands); ++i)
-    p.out.update(i).unroll(p.bands[i].domain.x).never_partition_all();
   p.out.update(0).never_partition_all();
   for (const Expr& layout : p.layouts) {
     p.out.update(0).specialize(layout).unroll(p.bands[0].domain.x).specialize(p.prefetches_cells);
-    p.out.update(1).specialize(layout);
+  }
+  for (int i = 1; i < std::ssize(p.bands); ++i) {
+    const Band& band = p.bands[i];
+    Halide::Stage stage = p.out.update(i).never_partition_all();
+    if (band.is_whole_row) {
+      stage.specialize(p.layouts[0]).unroll(band.domain.x);
+      continue;
+    }
+    stage.unroll(band.domain.x);
+    if (is_constant(band.domain.y.extent())) continue;
+    for (const Expr& layout : p.layouts) stage.specialize(layout);
   }
 }
 
@@ -31,10 +39,6 @@ void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning) {
   }
   p.sum.compute_at(p.index, x).store_in(MemoryType::Stack).bound_storage(x, lanes).vectorize(x);
   p.sum.update().vectorize(x);
-}
-
-void schedule_pipeline(GroupingPipeline& p, const Tuning& /*tuning*/) {
-  for (int i = 0; i < p.groups.num_update_definitions(); ++i) p.groups.update(i).unscheduled();
 }
 
 void schedule_pipeline(GroupedPipeline& p, const Tuning& /*tuning*/) {

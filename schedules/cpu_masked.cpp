@@ -93,6 +93,24 @@ void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning) {
   schedule_data(p.data, p.compaction.packed, false, tuning);
 }
 
+void schedule_pipeline(ScalarPipeline& p, const Tuning& /*tuning*/) {
+  for (int i = 0; i < p.out.num_update_definitions(); ++i) p.out.update(i).unscheduled();
+}
+
+void schedule_pipeline(PositionsPipeline& p, const Tuning& /*tuning*/) {
+  const int lanes = constant_value(p.domain.x.extent()), groups_per_step = kTileStep / lanes;
+  for_whole_tile(p.before, LoopLevel::root(), kMaxTile / lanes + 1);
+  p.before.update(0).unscheduled();
+  p.before.update(1).unroll(p.before.rvars(1)[0], groups_per_step);
+  p.out.update().allow_race_conditions().vectorize(p.domain.x).unroll(p.domain.y, groups_per_step);
+}
+
+void schedule_pipeline(UnravelPipeline& p, const Tuning& /*tuning*/) {
+  p.out.vectorize(x, kUnravelStep, TailStrategy::RoundUp);
+  p.state.compute_at(p.out, x).store_in(MemoryType::Register).vectorize(x);
+  p.state.update().vectorize(x);
+}
+
 void schedule_pipeline(MaskScanPipeline& p, const Tuning& tuning) {
   schedule_scan(p.scan, tuning);
   schedule_data(p.data, {}, false, tuning);

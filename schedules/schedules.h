@@ -41,6 +41,19 @@ struct MaskScanPipeline {
   PrefixScan scan;
   DataPass data;
 };
+struct ScalarPipeline {
+  Func out;
+};
+struct PositionsPipeline {
+  Func before, out;
+  RDom domain;
+};
+struct UnravelPipeline {
+  Func state, out;
+};
+void schedule_pipeline(ScalarPipeline& p, const Tuning& tuning);
+void schedule_pipeline(PositionsPipeline& p, const Tuning& tuning);
+void schedule_pipeline(UnravelPipeline& p, const Tuning& tuning);
 void schedule_pipeline(MaskedScatterPipeline& p, const Tuning& tuning);
 void schedule_pipeline(MaskedScatterArrayPipeline& p, const Tuning& tuning);
 void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning);
@@ -90,10 +103,6 @@ struct RowsPipeline {
 struct LinearizePipeline {
   Func sum, index, hit;
 };
-struct GroupingPipeline {
-  Func groups;
-  RDom clearing;
-};
 struct GroupedPipeline {
   Func total;
   Var vector;
@@ -104,7 +113,6 @@ struct GroupedPipeline {
 void schedule_pipeline(ElementsPipeline& p, const Tuning& tuning);
 void schedule_pipeline(RowsPipeline& p, const Tuning& tuning);
 void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning);
-void schedule_pipeline(GroupingPipeline& p, const Tuning& tuning);
 void schedule_pipeline(GroupedPipeline& p, const Tuning& tuning);
 
 }  // namespace strew

@@ -18,11 +18,12 @@ constexpr int kIsaCount = sizeof kIsaNames / sizeof *kIsaNames;
 
 // The "runtime" section of schedules/parameters.json.
 struct RuntimeTuning {
-  int64_t cache_kib;         // the working set that stays in a core's own cache
-  int64_t mask_tile;         // positions in one call of a masked kernel
-  int64_t prefetch_bytes;    // how far ahead grouped rows are fetched
-  int64_t tasks_per_thread;  // more balance the load, and fewer keep the streams long
-  int64_t thread_kib;        // the memory traffic that pays for one more thread
+  int64_t blend_picoseconds;  // for each byte, in the masked kernels, which sets when other forms pay
+  int64_t cache_kib;          // the working set that stays in a core's own cache
+  int64_t mask_tile;          // positions in one call of a masked kernel
+  int64_t prefetch_bytes;     // how far ahead grouped rows are fetched
+  int64_t tasks_per_thread;   // more balance the load, and fewer keep the streams long
+  int64_t thread_kib;         // the memory traffic that pays for one more thread
 };
 extern const RuntimeTuning kRuntimeTunings[kIsaCount];
 

@@ -20,18 +20,12 @@ int64_t count_stretch(const Stream& bytes, int64_t begin, int64_t count) {
 
 int32_t count_true(const char* bytes, int64_t count) {
   int32_t total = 0;
-  kernels::mask_count(Element::u8)(Buffer<1>(bytes, count), Buffer<0>(&total));
+  for_whole_steps(bytes, count, [&](const char* steps, int64_t /*first*/, int64_t length) {
+    int32_t found = 0;
+    kernels::mask_count(Element::u8)(Buffer<1>(steps, length), Buffer<0>(&found));
+    total += found;
+  });
   return total;
-}
-
-double Mask::density() const {
-  constexpr int64_t kSampleRows = 256, kMostSamples = 8, kRowsForEachSample = 16384;
-  const Stream rows = stream_.without_repeats();
-  const int64_t samples = std::min(rows.period() / kRowsForEachSample + 1, kMostSamples);
-  const int64_t count = std::min(kSampleRows, rows.period());
-  int64_t trues = 0;
-  for (int64_t i = 0; i < samples; ++i) trues += count_stretch(rows, rows.period() / samples * i, count);
-  return static_cast<double>(trues) / static_cast<double>(samples * count);
 }
 
 // Rows are counted once each, and a mask that repeats is counted for one period.

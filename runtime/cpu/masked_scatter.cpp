@@ -2,6 +2,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
+#include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
 
 namespace strew::cpu {
@@ -22,10 +23,10 @@ struct Job {
   Windows out_windows, self_windows, mask_windows;
 };
 
-// Each of these does the positions [begin, end), taking the source from `taken` on, and returns false if the
-// source runs out.
+// Each of these does the positions [begin, end), taking the source from `taken` on. It returns where the
+// next true position would take from, which is past the end if the source has run out.
 
-bool move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
+int64_t move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
   job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
     if (value) {
       if (taken + count <= job.source.size()) copy_stretch(job.out, position, job.source, taken, count);
@@ -34,20 +35,20 @@ bool move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
       copy_stretch(job.out, position, job.self, position, count);
     }
   });
-  return taken <= job.source.size();
+  return taken;
 }
 
-bool move_picks(const Job& job, int64_t begin, int64_t end, int64_t taken) {
+int64_t move_picks(const Job& job, int64_t begin, int64_t end, int64_t taken) {
   Picks picks(job.mask, job.out);
   picks.for_each_tile(begin, end, [&](int64_t position, int64_t count) {
     if (!job.in_place && picks.trues() < count) copy_stretch(job.out, position, job.self, position, count);
     if (taken + picks.trues() <= job.source.size()) picks.scatter(job.source.dense_at(taken, picks.trues()));
     taken += picks.trues();
   });
-  return taken <= job.source.size();
+  return taken;
 }
 
-bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t taken) {
+int64_t blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t taken) {
   const int width = job.out.width();
   const auto kernel = kernels::masked_scatter.of_width(width);
   Writer out(job.out, job.out_windows, task);
@@ -56,7 +57,7 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
   UniformTiles uniform;
   alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
 
-  return for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
+  const bool had_enough = for_each_tile(begin, end, width, [&](int64_t position, int64_t count) {
     const int64_t padded = padded_count(count);
     const char* flags = mask_remainder.pad_mask(mask.read(position, count), count);
     const int64_t left = job.source.size() - taken;
@@ -92,6 +93,13 @@ bool blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t t
     uniform.record(used, count);
     return used <= left;
   });
+  return had_enough ? taken : job.source.size() + 1;
+}
+
+MaskedWork describe(const Job& job) {
+  const int staged = !job.out.is_dense() + !job.self.is_dense() + !job.source.is_dense();
+  return {job.mask, job.out.width(), tuning().blend_picoseconds,
+          staged,   !job.in_place,   job.source.is_dense() ? Picks::dims_to_unravel(job.mask, job.out) : 0};
 }
 
 }  // namespace
@@ -106,17 +114,15 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
     return fail_source_too_short(call, job.mask.count(0, size) / (size / out.size), source);
   };
 
-  const bool is_dense = job.out.is_dense() && job.self.is_dense() && job.source.is_dense();
-  const Form form = choose_form(job.mask, job.out, job.source, is_dense, !job.in_place);
-  const Team team(call, form == Form::runs && job.in_place
-                            ? traffic(std::min(size, job.source.size()), 2 * width)
-                            : traffic(size, 2 * width + 2));
+  const bool by_rows = has_long_rows(job.mask, width);
+  const Team team(call, by_rows && job.in_place ? traffic(std::min(size, job.source.size()), 2 * width)
+                                                : traffic(size, 2 * width + 2));
   Shares shares(team, job.mask);
   const bool may_run_out = job.source.size() < size;
   if ((team.tasks() > 1 || (call.writes_inputs() && may_run_out)) && shares.count() > job.source.size()) {
     return too_short();
   }
-  if (form == Form::tiles) {
+  if (!by_rows) {
     const int64_t budget = window_budget(size, width);
     STREW_TRY(job.out_windows.reserve(call, job.out, team.tasks(), budget));
     STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
@@ -125,12 +131,17 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
 
   bool ran_out = false;
   team.run([&](int task) {
-    const int64_t begin = shares.begin(task), end = shares.end(task), taken = shares.before(task);
+    int64_t taken = shares.before(task);
+    const auto run = [&](Form form, int64_t begin, int64_t end) {
+      if (taken > job.source.size()) return;
+      taken = form == Form::tiles  ? blend_tiles(job, task, begin, end, taken)
+              : form == Form::runs ? move_runs(job, begin, end, taken)
+                                   : move_picks(job, begin, end, taken);
+    };
+    for_each_stretch(
+        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
     // Only a lone task, which has not counted first, can fail.
-    const bool had_enough = form == Form::tiles  ? blend_tiles(job, task, begin, end, taken)
-                            : form == Form::runs ? move_runs(job, begin, end, taken)
-                                                 : move_picks(job, begin, end, taken);
-    if (!had_enough) ran_out = true;
+    if (taken > job.source.size()) ran_out = true;
   });
   return ran_out ? too_short() : STREW_OK;
 }

@@ -1,5 +1,6 @@
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
+#include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
 
 namespace strew::cpu {
@@ -66,6 +67,15 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
   return written;
 }
 
+MaskedWork describe(const Job& job) {
+  return {job.mask,
+          job.out.width(),
+          tuning().blend_picoseconds,
+          !job.self.is_dense() + !job.out.is_dense(),
+          false,
+          job.out.is_dense() ? Picks::dims_to_unravel(job.mask, job.self) : 0};
+}
+
 strew_status pack(Call& call, Job& job, int64_t& total) {
   const int width = job.out.width();
   const int64_t size = job.self.size(), capacity = job.out.size();
@@ -79,17 +89,19 @@ strew_status pack(Call& call, Job& job, int64_t& total) {
   if (counted) total = shares.count();
   if (counted && (total == 0 || total > capacity)) return STREW_OK;
 
-  const Form form =
-      choose_form(job.mask, job.self, job.out, job.out.is_dense() && job.self.is_dense(), false);
-  const int64_t budget = form == Form::tiles ? window_budget(size, width) : 0;
+  const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
   STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
   STREW_TRY(job.mask_windows.reserve(call, flags, team.tasks(), budget));
   team.run([&](int task) {
-    const int64_t begin = shares.begin(task), end = shares.end(task), first = shares.before(task);
     const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
-    const int64_t next = form == Form::tiles  ? pack_tiles(job, task, begin, end, first, limit)
-                         : form == Form::runs ? pack_runs(job, begin, end, first, limit)
-                                              : pack_picks(job, begin, end, first, limit);
+    int64_t next = shares.before(task);
+    const auto run = [&](Form form, int64_t begin, int64_t end) {
+      next = form == Form::tiles  ? pack_tiles(job, task, begin, end, next, limit)
+             : form == Form::runs ? pack_runs(job, begin, end, next, limit)
+                                  : pack_picks(job, begin, end, next, limit);
+    };
+    for_each_stretch(
+        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
     if (!counted) total = next;
   });
   return STREW_OK;

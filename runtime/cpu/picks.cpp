@@ -1,65 +1,64 @@
 #include "runtime/cpu/picks.h"
 
+#include <cstdlib>
+
 #include "runtime/cpu/kernels.h"
 
 namespace strew::cpu {
 namespace {
 
-// Costs for each row, as the bytes that the blending kernels move in the same time.
-constexpr double kListing = 3, kMoving = 22, kStagingData = 12, kRepeatingFewFlags = 4,
-                 kRepeatingManyFlags = 32;
-// Under this, setting up costs more than any saving on lone elements.
-constexpr int64_t kFewestSampledRows = 512;
-constexpr int64_t kLongestRowBytes = 4096;
+// The bytes from the lowest row to the first, and to the highest.
+struct Reach {
+  int64_t origin = 0, span = 0;
 
-bool suits_picks(const Mask& mask, const Stream& spread, const Stream& packed, bool copies_all) {
-  const int64_t row = mask.stream().repeats(), bytes = row * spread.width();
-  if (row == 1 && (copies_all || spread.size() < kFewestSampledRows)) return false;
-  if (bytes >= kLongestRowBytes || !packed.is_dense()) return false;
-  const int64_t pitch = spread.pitch_of_rows(row);
-  if (pitch == 0 || !fits_kernel(pitch)) return false;
-
-  double saving = static_cast<double>(copies_all ? bytes / 2 : bytes) - kListing;
-  if (row > 1) saving += row <= 4 ? kRepeatingFewFlags : kRepeatingManyFlags;
-  if (!spread.is_dense() && !copies_all) saving += kStagingData;
-  return saving >= kMoving || (saving > 0 && mask.density() * kMoving <= saving);
-}
+  explicit Reach(const Stream& rows) {
+    for (const auto& [extent, stride] : rows.dims()) {
+      span += std::abs(stride) * (extent - 1);
+      if (stride < 0) origin -= stride * (extent - 1);
+    }
+  }
+};
 
 }  // namespace
 
-Form choose_form(const Mask& mask, const Stream& spread, const Stream& packed, bool dense_operands,
-                 bool copies_all) {
-  const bool has_long_rows = mask.has_long_rows(spread.width(), dense_operands);
-  if (!(has_long_rows && copies_all) && suits_picks(mask, spread, packed, copies_all)) return Form::picks;
-  return has_long_rows ? Form::runs : Form::tiles;
+int Picks::dims_to_unravel(const Mask& mask, const Stream& spread) {
+  if (!spread.has_dense_rows(mask.stream().repeats())) return 0;
+  const Stream rows = spread.every(mask.stream().repeats());
+  if (rows.dims().size() == 1) return fits_kernel(rows.dims()[0].stride) ? 1 : 0;
+  return std::max(Reach(rows).span, rows.size()) < kMaxKernelExtent ? static_cast<int>(rows.dims().size())
+                                                                    : 0;
 }
 
-// A tile that has just been copied is still in cache when its true rows are overwritten.
-int64_t Picks::longest_tile() const {
-  return std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread_.width())) & -kTileStep, kTileStep,
-                             kMaxTile);
+Picks::Picks(const Mask& mask, const Stream& spread)
+    : mask_(mask), row_(mask.stream().repeats()), rows_(spread.every(row_)) {
+  // A tile that has just been copied is still in cache when its true rows are overwritten.
+  tile_ =
+      std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread.width())) & -kTileStep, kTileStep, kMaxTile);
 }
 
-void Picks::list(const char* flags, int64_t first, int64_t count) {
-  first_ = first;
-  rows_ = count;
-  Remainder remainder;
-  kernels::mask_positions(Element::u16)(Buffer<1>(remainder.pad_mask(flags, count), padded_count(count)),
-                                        Buffer<1>(positions_, kMaxTile + kTileStep), Buffer<0>(&picked_));
-}
-
-void Picks::move(char* packed, bool is_scatter) const {
+// Evenly spaced rows are the cells of the tile. Otherwise every byte of the tensor is a cell.
+void Picks::move(char* packed, bool is_scatter) {
   if (picked_ == 0) return;
-  const int64_t bytes = row_ * spread_.width();
-  char* tile = spread_.at(0) + first_ * pitch_;
-  if (picked_ == rows_ && pitch_ == bytes) {
-    std::memcpy(is_scatter ? tile : packed, is_scatter ? packed : tile, rows_ * bytes);
-    return;
+  const std::span dims = rows_.dims();
+  const bool is_even = dims.size() == 1;
+  const Reach reach(rows_);
+  int32_t extents[kMaxLoops], strides[kMaxLoops];
+  for (size_t i = 0; i < dims.size(); ++i) {
+    extents[i] = is_even ? kMaxTile : static_cast<int32_t>(dims[i].extent);
+    strides[i] = is_even ? 1 : static_cast<int32_t>(dims[i].stride);
   }
-  alignas(64) int64_t wide[kMaxTile];
-  kernels::widen(Element::i16)(Buffer<1>(positions_, picked_), Buffer<1>(wide, picked_));
-  Buffer<3> index(wide, 1, 0), rows(packed, bytes);
-  Buffer<4> cells(tile, rows_, pitch_);
+  alignas(64) int64_t offsets[kMaxTile];
+  const int64_t padded = round_up(picked_, kUnravelStep);
+  std::memset(positions_ + picked_, 0, kUnravelStep * sizeof *positions_);
+  kernels::unravel(Element::u16)(Buffer<1>(positions_, padded), static_cast<int32_t>(is_even ? 0 : first_),
+                                 Buffer<1>(extents, std::ssize(dims)), Buffer<1>(strides, std::ssize(dims)),
+                                 static_cast<int32_t>(is_even ? 0 : reach.origin),
+                                 Buffer<1>(offsets, padded));
+
+  const int64_t bytes = row_ * rows_.width();
+  Buffer<3> index(offsets, 1, 0), rows(packed, bytes);
+  Buffer<4> cells(is_even ? rows_.at(first_) : rows_.at(0) - reach.origin, is_even ? tile_ : reach.span + 1,
+                  is_even ? dims[0].stride : 1);
   index.set(1, picked_, 1).set(2, 1, 0);
   rows.set(1, picked_, bytes).set(2, 1, 0);
   cells.set(1, bytes, 1).set(2, picked_, 0).set(3, 1, 0);

@@ -32,18 +32,12 @@ Stream::Stream(const Nest& nest, int operand, int width) : width_(width) {
   dense_ = rank_ == 1 && dims_[0].stride == width;
 }
 
-Stream Stream::without_repeats() const {
+Stream Stream::every(int64_t step) const {
   Nest outer;
   outer.data[0] = data_;
-  for (int i = repeats() == 1 ? 0 : 1; i < rank_; ++i) outer.add({dims_[i].extent, {dims_[i].stride}});
+  outer.add({dims_[0].extent / step, {dims_[0].stride * step}});
+  for (int i = 1; i < rank_; ++i) outer.add({dims_[i].extent, {dims_[i].stride}});
   return {outer, 0, width_};
-}
-
-int64_t Stream::pitch_of_rows(int64_t row) const {
-  if (dense_) return row * width_;
-  const Dim& inner = dims_[0];
-  if (row == 1) return rank_ == 1 ? inner.stride : 0;
-  return rank_ == 2 && inner.extent == row && inner.stride == width_ ? dims_[1].stride : 0;
 }
 
 int64_t Stream::positions_per_line() const {

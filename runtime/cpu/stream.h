@@ -2,6 +2,8 @@
 // in memory passes through a small buffer, so each kernel needs only a dense variant.
 #pragma once
 
+#include <span>
+
 #include "runtime/call.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/nest.h"
@@ -11,6 +13,10 @@ namespace strew::cpu {
 // One operand of a nest, in the nest's order. Positions count elements of `width` bytes.
 class Stream {
  public:
+  struct Dim {
+    int64_t extent, stride;
+  };
+
   Stream(const Nest& nest, int operand, int width);
   // Row-major order.
   explicit Stream(const Tensor& tensor) : Stream(Nest(tensor, tensor.size, {&tensor}), 0, tensor.unit) {}
@@ -23,10 +29,14 @@ class Stream {
   int64_t period() const { return period_; }
   // How many neighbouring positions share each element, and the stream with them counted once.
   int64_t repeats() const { return dims_[0].stride == 0 ? dims_[0].extent : 1; }
-  Stream without_repeats() const;
-  // The bytes from each stretch of `row` positions to the next, if all are dense and evenly spaced, or else
-  // zero.
-  int64_t pitch_of_rows(int64_t row) const;
+  Stream without_repeats() const { return every(repeats()); }
+  // Whether each stretch of `row` positions is dense.
+  bool has_dense_rows(int64_t row) const {
+    return row == 1 || (dims_[0].stride == width_ && dims_[0].extent % row == 0);
+  }
+  // The positions that are a multiple of `step`, which divides the innermost dim.
+  Stream every(int64_t step) const;
+  std::span<const Dim> dims() const { return {dims_, dims_ + rank_}; }
   // How many positions a buffer must hold to use the whole of each cache line that it touches.
   int64_t positions_per_line() const;
 
@@ -41,10 +51,6 @@ class Stream {
   }
 
  private:
-  struct Dim {
-    int64_t extent, stride;
-  };
-
   char* dense_within_row(int64_t position, int64_t count) const;
   void transfer(int64_t position, int64_t count, void* dense, bool loading) const;
 

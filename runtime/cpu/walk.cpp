@@ -16,6 +16,7 @@ constexpr int64_t kSplatBytes = 4096;
 constexpr int64_t kRevisitedBytes = 16384;
 // Rows of elements that are a multiple of this take one pass at any tuned unrolling.
 constexpr int64_t kWholeElements = 16;
+constexpr int64_t kFewestInACall = 128;
 // From these sizes, what shares an index is moved as one copy.
 constexpr int64_t kCopiedRowBytes = 16384, kCopiedBoxElements = 512;
 
@@ -79,11 +80,7 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
   return true;
 }
 
-bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
-  if (walk.moves_bytes && job.nest.size() >= kCopiedBoxElements) {
-    if (const std::optional<bool> valid = move_boxes(job, walk.is_scatter, miss)) return *valid;
-  }
-  Nest nest = job.nest;
+bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
   nest.pad_to(3);
   const Loop &x = nest.loops[0], &y = nest.loops[1];
   const bool repeats_value = x.stride[kStream] == 0 && x.extent > 1;
@@ -127,6 +124,25 @@ bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
     if (normalizes) normalizer.normalize(job, box);
     if (walk.is_scatter && job.is_windowed()) normalizer.drop_misses(box, job.width);
     if (!run(box)) return false;
+  }
+  return true;
+}
+
+bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
+  if (walk.moves_bytes && job.nest.size() >= kCopiedBoxElements) {
+    if (const std::optional<bool> valid = move_boxes(job, walk.is_scatter, miss)) return *valid;
+  }
+  const Loop* loops = job.nest.loops;
+  if (job.nest.rank <= 3 || loops[0].extent * loops[1].extent * loops[2].extent >= kFewestInACall) {
+    return run_kernels(job, job.nest, walk, miss);
+  }
+  // Tiny inner loops would leave each call too little to do, so each tile's longest free loop joins them.
+  const Limits tiles = Limits::for_volume(job.nest, 4 * kIndexTile);
+  for (Pieces piece(job.nest, tiles); piece; ++piece) {
+    Nest tile = *piece;
+    const int longest = tile.longest_from(2);
+    if (!walk.is_scatter || !job.is_ordered(longest)) tile.move_in(longest, 2);
+    if (!run_kernels(job, tile, walk, miss)) return false;
   }
   return true;
 }

@@ -1,6 +1,6 @@
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
-#include "runtime/cpu/mask.h"
+#include "runtime/cpu/mask_forms.h"
 
 namespace strew::cpu {
 namespace {
@@ -27,7 +27,7 @@ struct Job {
   Windows mask_windows;
 };
 
-void move_rows(const Job& job, int64_t begin, int64_t end) {
+void move_runs(const Job& job, int64_t begin, int64_t end) {
   job.mask.for_each_run(begin, end, [&](bool flag, int64_t position, int64_t count) {
     const Value& value = flag ? job.if_true : job.if_false;
     if (!value.is_out) copy_stretch(job.out, position, value.stream, position, count);
@@ -54,6 +54,13 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
   }
 }
 
+MaskedWork describe(const Job& job) {
+  const auto is_staged = [](const Stream& stream) { return !stream.is_dense() && !stream.is_scalar(); };
+  const int staged = is_staged(job.out) + is_staged(job.if_true.stream) + is_staged(job.if_false.stream);
+  // With no network to pass through, a blend takes less than half as long.
+  return {job.mask, job.out.width(), tuning().blend_picoseconds * 2 / 5, staged, !job.if_false.is_out, 0};
+}
+
 }  // namespace
 
 strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
@@ -64,17 +71,18 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
   Job job(nest, if_true, if_false, out);
   const int64_t size = job.out.size();
   const Team team(call, traffic(size, 3 * width));
-  const bool by_rows = job.mask.has_long_rows(
-      width, job.out.is_dense() && job.if_true.stream.is_dense() && job.if_false.stream.is_dense());
-  const int64_t budget = by_rows ? 0 : window_budget(size, width);
+  const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
   STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
   STREW_TRY(job.if_true.windows.reserve(call, job.if_true.stream, team.tasks(), budget));
   STREW_TRY(job.if_false.windows.reserve(call, job.if_false.stream, team.tasks(), budget));
 
   const Shares shares(team, job.mask);
   team.run([&](int task) {
-    const int64_t begin = shares.begin(task), end = shares.end(task);
-    by_rows ? move_rows(job, begin, end) : blend(job, task, begin, end);
+    const auto run = [&](Form form, int64_t begin, int64_t end) {
+      form == Form::runs ? move_runs(job, begin, end) : blend(job, task, begin, end);
+    };
+    for_each_stretch(
+        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
   });
   return STREW_OK;
 }
