@@ -70,13 +70,14 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest) {
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells) {
   const Expr dense = index.dim(0).stride() == 1 && stream.dim(0).stride() == 1;
-  return {dense && cells.dim(0).stride() == 1 && cells.dim(1).stride() == 0, dense};
+  return {dense && cells.dim(0).stride() == 1 && cells.dim(1).stride() == 0,
+          dense && cells.dim(1).stride() == 1};
 }
 
 std::vector<Band> element_bands(const OutputImageParam& stream, int unroll,
                                 const std::vector<Expr>& layouts) {
   Expr covered = 0;
-  std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[1])};
+  std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[0] || layouts[1])};
   for (int lanes = 2; lanes < kShortRow; ++lanes) {
     bands.push_back(make_band(stream, lanes, 1, layouts[0] && stream.width() == lanes));
     bands.back().first_column = 0;
@@ -162,7 +163,9 @@ Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputIm
                           once_a_line(buffer));
     }
     // A row's cells are hit at random, so the next row's are fetched in order.
-    value = prefetching(address_of(cells, {at[0], 0, r.z + 1, r.w}), value,
+    // Where there is none, or few of them will be hit, the same line is asked for again and again.
+    const Expr fetches_row = cells.dim(2).stride() != 0 && cells.width() <= 2 * width;
+    value = prefetching(address_of(cells, {select(fetches_row, 1, 0) * at[0], 0, r.z + 1, r.w}), value,
                         once_a_line(cells) && along_rows && !far);
   }
   if (const int distance = distances.cell_distance; distance > 0) {

@@ -27,8 +27,7 @@ struct Band {
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
 // The same, from `widest` down, where a row of under four columns takes one pass.
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
-// The common layouts of an index for each element, where it and the stream are dense: along the inner dim of
-// dense cells, and any other.
+// The two common layouts of an index for each element: along the inner dim, and along an outer one.
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells);
 // Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone. The first layout

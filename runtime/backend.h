@@ -15,7 +15,7 @@
   strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, const Tensor& mask,    \
                              const Tensor& out, const Tensor& count);                                   \
   strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out);                            \
-  strew_status scatter(Call& call, Scatter& job);                                                       \
+  strew_status scatter(Call& call, Scatter&& job);                                                      \
   strew_status scatter_nd(Call& call, ScatterNd& job);                                                  \
   strew_status gather(Call& call, Gather& gather);
 

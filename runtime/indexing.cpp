@@ -40,6 +40,8 @@ int64_t Indexing::free_volume() const {
 
 void Indexing::arrange() {
   if (nest.rank < 2) return;
+  // Merging first keeps another loop from coming between the parts of a row.
+  nest.merge();
   for (int i = 1; i < nest.rank; ++i) {
     const int64_t own = cost(*this, i);
     int to = i;
@@ -127,6 +129,18 @@ Tensor ScatterNd::positions() const {
   --positions.rank;
   positions.measure();
   return positions;
+}
+
+int64_t ScatterNd::linear_count() const {
+  return indices.axes == 0 ? 1 : indices.tensor->size / indices.axes;
+}
+
+Tensor ScatterNd::linear_index(char* memory) const {
+  Tensor linear = positions();
+  linear.width = linear.unit = 8;
+  linear.data = memory;
+  if (indices.axes > 0) linear.make_dense(memory);
+  return linear;
 }
 
 void ScatterNd::map_cells() {

@@ -114,10 +114,19 @@ struct ScatterNd {
   int64_t origin, cells, cell_stride;
   bool has_gaps;
 
+  // One axis needs no linear index.
+  Scatter lower_one_axis() const { return lower(positions(), indices.mode); }
+
+  void map_cells();
+  // The i64s of the linear index. With no axes, every update goes to the whole tensor, so all share one zero.
+  int64_t linear_count() const;
+  Tensor linear_index(char* memory) const;
+  // Takes a negative index as one to skip.
+  Scatter lower(const Tensor& linear) const { return lower(linear, STREW_INDEX_SKIP); }
+
+ private:
   // The indices without their last dim.
   Tensor positions() const;
-  void map_cells();
-  // `linear` has the shape of positions().
   Scatter lower(const Tensor& linear, strew_index_mode mode) const;
 };
 

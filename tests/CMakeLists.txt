@@ -18,7 +18,7 @@ add_library(strew_conformance OBJECT
   broadcast_test.cpp constant_pad_test.cpp errors_test.cpp expectation_test.cpp gather_test.cpp half_test.cpp
   identities_test.cpp mask_scan_test.cpp masked_scatter_test.cpp masked_select_test.cpp overlap_test.cpp
   random_test.cpp reduction_test.cpp scatter_nd_test.cpp scatter_test.cpp shapes_test.cpp where_test.cpp)
-target_link_libraries(strew_conformance PUBLIC strew_test_support GTest::gtest)
+target_link_libraries(strew_conformance PUBLIC strew_test_support strew::strew GTest::gtest)
 # The loops over elements are in strew_test_support, so optimising the tests would only slow the build.
 target_compile_options(strew_conformance PUBLIC -O0)
 

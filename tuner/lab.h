@@ -18,6 +18,7 @@ struct Profile {
 
 enum class Stage {
   kScreen,   // briefly, up to the first loss
+  kScout,    // briefly, to the end
   kConfirm,  // for longer, up to the first loss, after checking awkward sizes and layouts too
   kReport,   // for longer, to the end
 };

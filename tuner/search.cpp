@@ -19,6 +19,14 @@ constexpr double kPlainLoss = 0.8;
 // Losses within the margin must not add up to more than this on average.
 constexpr double kLeastMeanSpeedup = 0.99;
 
+// The parameter that chooses an algorithm, and the gain that moves a climb from one foothold to the next.
+constexpr const char* kStrategy = "strategy";
+constexpr double kLeastStep = 1.01;
+
+double confirming_cost(const std::vector<Profile>& profiles) {
+  return kBuildSeconds + kConfirmCostRatio * total_cost(profiles, 0, profiles.size());
+}
+
 std::string key_of(const Section& section, const Json& values) { return section.id + " " + values.dump(); }
 
 std::string count_workloads(size_t count) {
@@ -92,6 +100,9 @@ void Search::run() {
 }
 
 bool Search::run_round(int round) {
+  for (Section& section : sections_) {
+    if (round > 0 && try_another_strategy(section)) return true;
+  }
   bool has_won = false;
   for (int changed = 1, depth = round; depth >= 0; ++changed, depth -= 2) {
     for (Section& section : sections_) {
@@ -107,10 +118,65 @@ bool Search::run_round(int round) {
   return has_won;
 }
 
+// Climbs from the most promising strategy that has not had its turn, and lets the summit face the incumbent.
+bool Search::try_another_strategy(Section& section) {
+  const std::vector<Profile> profiles = dependents(lab_, section);
+  if (!section.ranges.contains(kStrategy) || profiles.empty()) return false;
+  const size_t reach = std::max<size_t>(1, count_within(profiles, kFirstAllowance));
+  const Names workloads = names_of(profiles, 0, reach);
+  double candidates = 0;
+  for (const Json& range : section.ranges) candidates += static_cast<double>(range.size() - 1);
+  if (lab_.seconds_left() < candidates * (kBuildSeconds + total_cost(profiles, 0, reach)) + confirming_cost(profiles)) {
+    return false;
+  }
+
+  const auto had_its_turn = [&](const Json& values) -> size_t& { return tried(section, values[kStrategy]); };
+  had_its_turn(section.values) = Journal::kSettled;
+  std::optional<Foothold> start;
+  for (const Json& values : alternatives(section, {kStrategy})) {
+    if (had_its_turn(values) == Journal::kSettled) continue;
+    const Foothold rival = scout(section, values, workloads);
+    if (!start || rival.speedup > start->speedup) start = rival;
+  }
+  if (!start) return false;
+  has_more_ = true;
+  const Foothold summit = climb(section, *start, workloads);
+  std::vector<Finalist> finalists;
+  if (summit.speedup > kLeastMeanSpeedup) {
+    tried(section, summit.values) = 0;
+    screen(section, summit.values, reach, finalists);
+  }
+  const bool has_won = !finalists.empty() && confirm(section, finalists.front());
+  had_its_turn(summit.values) = Journal::kSettled;
+  save_(best_);
+  return has_won;
+}
+
+Search::Foothold Search::climb(const Section& section, Foothold start, const Names& workloads) {
+  Section rival = section;
+  for (const auto& parameter : section.ranges.items()) {
+    if (parameter.key() == kStrategy) continue;
+    rival.values = start.values;
+    for (const Json& values : alternatives(rival, {parameter.key()})) {
+      const Foothold step = scout(section, values, workloads);
+      if (step.speedup > start.speedup * kLeastStep) start = step;
+    }
+  }
+  return start;
+}
+
+Search::Foothold Search::scout(const Section& section, const Json& values, const Names& workloads) {
+  Trial trial{lab_.build(with_values(best_, section, values, isa_), Stage::kScout), {}};
+  if (trial.failure.empty()) trial = lab_.measure(workloads, Stage::kScout);
+  const double speedup = trial.failure.empty() ? mean_speedup(trial.results) : 0;
+  lab_.log(describe_change(section, values) + ": " + (trial.failure.empty() ? "scouted, " + format_ratio(speedup) : trial.failure));
+  return {values, speedup};
+}
+
 bool Search::improve(Section& section, const Names& parameters, double allowance) {
   const std::vector<Profile> profiles = dependents(lab_, section);
   const size_t reach = std::max<size_t>(1, count_within(profiles, allowance));
-  const double confirming = kBuildSeconds + kConfirmCostRatio * total_cost(profiles, 0, profiles.size());
+  const double confirming = confirming_cost(profiles);
 
   std::vector<Finalist> finalists;
   size_t screened = 0;

@@ -1,5 +1,6 @@
 // Local search that deepens. It first changes one parameter at a time and screens on the smallest workloads.
 // Each round without a winner adds larger workloads, and every second one changes one more parameter at once.
+// A strategy can lose only because the numbers suit its rival, so such a round also climbs from another one.
 #pragma once
 
 #include <functional>
@@ -26,7 +27,16 @@ class Search {
     Trial screening;
   };
 
+  // Values, and their mean speed-up over the incumbent, or zero if they fail.
+  struct Foothold {
+    Json values;
+    double speedup = 0;
+  };
+
   bool run_round(int round);
+  bool try_another_strategy(Section& section);
+  Foothold climb(const Section& section, Foothold start, const Names& workloads);
+  Foothold scout(const Section& section, const Json& values, const Names& workloads);
   bool improve(Section& section, const Names& parameters, double allowance);
   void screen(const Section& section, const Json& values, size_t reach, std::vector<Finalist>& finalists);
   bool confirm(Section& section, const Finalist& finalist);

@@ -25,6 +25,8 @@ const char* op_name(const bench::Workload& workload) {
   return bench::kOpNames.at(static_cast<size_t>(workload.op));
 }
 
+bool is_brief(Stage stage) { return stage == Stage::kScreen || stage == Stage::kScout; }
+
 bool lists(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
@@ -149,7 +151,7 @@ std::string Workbench::take_candidate(const Finished& build) {
 std::string Workbench::build(const Json& tuning, Stage stage) {
   candidate_ = tuning;
   std::string failure =
-      take_candidate(builder_.build(contents_, tuning, stage == Stage::kScreen ? kLibrary : kAllKernels,
+      take_candidate(builder_.build(contents_, tuning, is_brief(stage) ? kLibrary : kAllKernels,
                                     kBuildPatience * options_.timeout));
   if (failure.empty() && candidate_code() == read_file(bundle_.path(kIncumbentFile))) {
     return "gives the same code";
@@ -172,9 +174,9 @@ Request Workbench::request() const {
 
 Trial Workbench::measure(const Names& workloads, Stage stage) {
   Request asked = request();
-  asked.seconds = stage == Stage::kScreen ? kScreenSeconds : kConfirmSeconds;
-  asked.stop_at_loss = stage != Stage::kReport;
-  const double slowest = stage == Stage::kReport ? kSlowestReported : kSlowest;
+  asked.seconds = is_brief(stage) ? kScreenSeconds : kConfirmSeconds;
+  asked.stop_at_loss = stage == Stage::kScreen || stage == Stage::kConfirm;
+  const double slowest = asked.stop_at_loss ? kSlowest : kSlowestReported;
   std::set<std::string> checks;
   for (const Profile& profile : profiles_) {
     if (!lists(workloads, profile.name)) continue;

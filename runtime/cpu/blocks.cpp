@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "runtime/cpu/copy.h"
 #include "runtime/cpu/isa.h"
 
 namespace strew::cpu {
@@ -40,6 +41,13 @@ bool wants_staging(const Indexing& job) {
   const int64_t pitch = std::abs(job.cell_stride), updates = job.nest.size() / job.free_volume();
   return pitch >= 1024 && job.cells * 64 <= cache_bytes() && job.cells * pitch > cache_bytes() &&
          updates * 4 >= job.cells * std::max(job.width, 2) / 2;
+}
+
+Indexing stage_cells(const Indexing& block, char* memory) {
+  Nest cells = cells_of(block);
+  cells.make_dense(kTo, memory, block.width);
+  copy(cells, block.width);
+  return with_dense_cells(block, memory, block.width);
 }
 
 }  // namespace strew::cpu

@@ -48,5 +48,7 @@ class Blocks {
 // Whether to copy each block to a dense array first. Along an outer dim the cells of a column are a pitch
 // apart, so they crowd into a few cache sets and take a TLB entry each.
 bool wants_staging(const Indexing& job);
+// Makes that copy from kSelf, and returns the block with it as its cells.
+Indexing stage_cells(const Indexing& block, char* memory);
 
 }  // namespace strew::cpu

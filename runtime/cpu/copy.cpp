@@ -43,22 +43,29 @@ int densest_read(const Nest& nest, int inner) {
   return densest;
 }
 
-// Fills rows that repeat a short one by writing a block of them, and then repeating the block.
-bool repeat_short_row(Nest& nest, int width) {
-  if (nest.rank < 2) return false;
-  const Loop x = nest.loops[0], y = nest.loops[1];
-  const int64_t row = x.extent * width;
-  if (x.stride[kTo] != width || y.stride[kTo] != row || y.stride[kFrom] != 0 || row >= 128) return false;
-  const int64_t block = row % 16 == 0 ? 16 : 64, blocks = (y.extent - 1) / block;
-  if (blocks < 2) return false;
-  const int64_t first_rows = y.extent - (blocks - 1) * block;
-  nest.loops[1].extent = first_rows;
+// Fills rows that repeat a short or scattered one by writing a block of them, and then repeating the block.
+bool repeat_rows(Nest& nest, int width) {
+  int64_t row = width;
+  int repeating = 0;
+  for (;; row *= nest.loops[repeating++].extent) {
+    if (repeating == nest.rank || nest.loops[repeating].stride[kTo] != row) return false;
+    if (repeating > 0 && nest.loops[repeating].stride[kFrom] == 0) break;
+  }
+  const bool is_short = row < 128;
+  if (!is_short && repeating == 1 && is_dense(nest.loops[0], width)) return false;
+  const int64_t block = !is_short       ? 1
+                        : row % 16 == 0 ? 16
+                                        : 64,
+                blocks = nest.loops[repeating].extent / block;
+  if (blocks < 3) return false;
+  const int64_t first_rows = nest.loops[repeating].extent - (blocks - 1) * block;
+  nest.loops[repeating].extent = first_rows;
   copy(nest, width);
 
   nest.copy_operand(kFrom, nest, kTo);
   nest.data[kTo] += first_rows * row;
-  nest.loops[0].extent *= block;
-  nest.loops[1] = {blocks - 1, {block * row, 0}};
+  nest.loops[repeating - 1].extent *= block;
+  nest.loops[repeating] = {blocks - 1, {block * row, 0}};
   copy(nest, width);
   return true;
 }
@@ -94,7 +101,7 @@ void run_kernel(const Nest& nest, const Limits& limits, int width, bool transpos
 // Orders and blocks the loops of a sorted, merged nest for the vector forms and the cache.
 [[gnu::noinline]] void copy_by_plan(Nest& nest, int width) {
   widen_elements(nest, width);
-  if (repeat_short_row(nest, width)) return;
+  if (repeat_rows(nest, width)) return;
 
   // A dense row shorter than a line acts as one element, so the loop outside it is the one to block.
   const int inner =

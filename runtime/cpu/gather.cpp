@@ -1,6 +1,5 @@
 #include "runtime/backend.h"
 #include "runtime/cpu/blocks.h"
-#include "runtime/cpu/copy.h"
 #include "runtime/cpu/indices.h"
 #include "runtime/cpu/walk.h"
 
@@ -15,10 +14,7 @@ strew_status gather_staged(Call& call, const Indexing& job, Team team, bool& val
   char* staging = nullptr;
   STREW_TRY(call.allocate(bytes * team.tasks(), staging));
   valid = blocks.run(team, [&](int task, const Indexing& block) {
-    Nest cells = cells_of(block);
-    cells.make_dense(kTo, staging + task * bytes, job.width);
-    copy(cells, job.width);
-    return gather_cells(with_dense_cells(block, staging + task * bytes, job.width));
+    return gather_cells(stage_cells(block, staging + task * bytes));
   });
   return STREW_OK;
 }

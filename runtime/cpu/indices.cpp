@@ -10,15 +10,20 @@
 namespace strew::cpu {
 namespace {
 
-// The first position in [begin, end) whose index lies outside [low, high), or `end`.
+// The first of some dense indices that lies outside [low, high), or `count`.
+int32_t first_outside(const char* indices, int width, int64_t count, int64_t low, int64_t high) {
+  int32_t first = 0;
+  kernels::index_check(index_element(width))(Buffer<1>(indices, count), low, high, Buffer<0>(&first));
+  return first;
+}
+
+// The same for the positions [begin, end) of a stream.
 int64_t find_bad(const Stream& index, int64_t begin, int64_t end, int64_t low, int64_t high) {
-  const auto kernel = kernels::index_check(index_element(index.width()));
   const int64_t most = (index.is_dense() ? 16 * kStretchBytes : kStretchBytes) / 8;
   Reader reader(index, end);
   for (; begin < end; begin += most) {
     const int64_t count = std::min(most, end - begin);
-    int32_t first = 0;
-    kernel(Buffer<1>(reader.read(begin, count), count), low, high, Buffer<0>(&first));
+    const int32_t first = first_outside(reader.read(begin, count), index.width(), count, low, high);
     if (first < count) return begin + first;
   }
   return end;
@@ -26,6 +31,8 @@ int64_t find_bad(const Stream& index, int64_t begin, int64_t end, int64_t low, i
 
 // Reads each distinct index once, in memory order.
 bool all_valid(const Call& call, const Tensor& tensor, int64_t low, int64_t high) {
+  if (call.is_small() && tensor.is_dense)
+    return first_outside(tensor.data, tensor.width, tensor.size, low, high) == tensor.size;
   Nest nest(tensor, tensor.size, {&tensor});
   nest.sort_by(0);
   while (nest.rank > 0 && nest.loops[0].stride[0] == 0) nest.remove(0);
@@ -98,7 +105,8 @@ void collapse_constant_rows(const Call& call, Indexing& job) {
   if (!varies) job.nest.loops[0].stride[kIndex] = 0;
 }
 
-bool linearize(const Call& call, const ScatterNd& job, int64_t* linear, int64_t count) {
+bool linearize(const Call& call, const ScatterNd& job, int64_t* linear) {
+  const int64_t count = job.linear_count();
   const Indices& indices = job.indices;
   const int axes = indices.axes, width = indices.tensor->width;
   const Stream coordinates(*indices.tensor);

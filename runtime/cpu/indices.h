@@ -13,6 +13,6 @@ void collapse_constant_rows(const Call& call, Indexing& job);
 
 // Writes the index of each cell that scatter_nd names, or a negative one for a bad coordinate. Returns
 // whether all were good.
-bool linearize(const Call& call, const ScatterNd& job, int64_t* linear, int64_t count);
+bool linearize(const Call& call, const ScatterNd& job, int64_t* linear);
 
 }  // namespace strew::cpu

@@ -7,10 +7,10 @@ namespace {
 constexpr int64_t kChosenRows = 8 * kMaxTile, kSampledRows = 256;
 
 // Rough costs, in picoseconds.
-constexpr double kCopyingAByte = 12, kStagingAnElement = 150;
+constexpr double kCopyingAByte = 12, kStagingAnElement = 200;
 constexpr double kRepeatingAFlagAFewTimes = 100, kRepeatingAFlagOften = 700;
 constexpr double kListingARow = 55, kPickingARow = 400, kUnravellingADim = 300;
-constexpr double kScanningARow = 25, kStartingACopy = 20'000, kStartingAStagedCopy = 120'000;
+constexpr double kScanningARow = 25, kStartingACopy = 25'000, kStartingAStagedCopy = 120'000;
 
 // Shares of some rows.
 struct Survey {
@@ -35,7 +35,7 @@ Form cheapest(const MaskedWork& work, Survey mask) {
   const double staging = row * kStagingAnElement, copying = row * work.width * kCopyingAByte;
   const double moving = copying + (work.staged > 0 ? staging : 0);
 
-  const double tiles = row * work.width * static_cast<double>(work.blend_picoseconds) +
+  const double tiles = row * work.blended_bytes * static_cast<double>(tuning().blend_picoseconds) +
                        work.staged * staging +
                        (row > 4   ? kRepeatingAFlagOften
                         : row > 1 ? kRepeatingAFlagAFewTimes

@@ -15,10 +15,10 @@ enum class Form {
 struct MaskedWork {
   const Mask& mask;
   int width;
-  int64_t blend_picoseconds;  // for each byte
-  int staged;                 // operands that tiles would copy through a buffer
-  bool copies_all;            // whether the false positions are moved too
-  int picked_dims;            // Picks::dims_to_unravel, or zero
+  double blended_bytes;  // the time that tiles take for a position, in units of blend_picoseconds
+  int staged;            // operands that tiles would copy through a buffer
+  bool copies_all;       // whether the false positions are moved too
+  int picked_dims;       // Picks::dims_to_unravel, or zero
 };
 
 // Rows that are so long that each may be a run.

@@ -98,7 +98,7 @@ int64_t blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_
 
 MaskedWork describe(const Job& job) {
   const int staged = !job.out.is_dense() + !job.self.is_dense() + !job.source.is_dense();
-  return {job.mask, job.out.width(), tuning().blend_picoseconds,
+  return {job.mask, job.out.width(), job.out.width() + 0.5,
           staged,   !job.in_place,   job.source.is_dense() ? Picks::dims_to_unravel(job.mask, job.out) : 0};
 }
 

@@ -70,7 +70,7 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
 MaskedWork describe(const Job& job) {
   return {job.mask,
           job.out.width(),
-          tuning().blend_picoseconds,
+          job.out.width() + 1.5,
           !job.self.is_dense() + !job.out.is_dense(),
           false,
           job.out.is_dense() ? Picks::dims_to_unravel(job.mask, job.self) : 0};

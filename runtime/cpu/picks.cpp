@@ -36,7 +36,7 @@ Picks::Picks(const Mask& mask, const Stream& spread)
       std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread.width())) & -kTileStep, kTileStep, kMaxTile);
 }
 
-// Evenly spaced rows are the cells of the tile. Otherwise every byte of the tensor is a cell.
+// Evenly spaced rows are the cells, from the tile on. Otherwise every byte of the tensor is a cell.
 void Picks::move(char* packed, bool is_scatter) {
   if (picked_ == 0) return;
   const std::span dims = rows_.dims();
@@ -57,7 +57,8 @@ void Picks::move(char* packed, bool is_scatter) {
 
   const int64_t bytes = row_ * rows_.width();
   Buffer<3> index(offsets, 1, 0), rows(packed, bytes);
-  Buffer<4> cells(is_even ? rows_.at(first_) : rows_.at(0) - reach.origin, is_even ? tile_ : reach.span + 1,
+  Buffer<4> cells(is_even ? rows_.at(first_) : rows_.at(0) - reach.origin,
+                  is_even ? std::min(rows_.size() - first_, kMaxKernelExtent) : reach.span + 1,
                   is_even ? dims[0].stride : 1);
   index.set(1, picked_, 1).set(2, 1, 0);
   rows.set(1, picked_, bytes).set(2, 1, 0);

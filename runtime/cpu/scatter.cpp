@@ -22,7 +22,7 @@ bool suits_snapshot(const Call& call, const Scatter& job) {
 bool hits_few_cells(const ScatterNd& job) {
   int64_t cells = 1;
   for (int axis = 0; axis < job.indices.axes; ++axis) cells *= job.indices.extents[axis];
-  return cpu::hits_few_cells(job.reduction, job.indices.tensor->size / job.indices.axes, cells);
+  return cpu::hits_few_cells(job.reduction, job.linear_count(), cells);
 }
 
 // Accumulators are laid out like the cells, so gaps between the cells are closed in a copy.
@@ -45,7 +45,7 @@ strew_status ensure_checked(const Call& call, Scatter& job) {
   return STREW_OK;
 }
 
-strew_status scatter(Call& call, Scatter& job) {
+strew_status scatter(Call& call, Scatter&& job) {
   Indexing& indexing = job.indexing;
   const Tensor &self = *job.self, &out = *job.out;
   if (out.size == 0) return ensure_checked(call, job);
@@ -84,29 +84,17 @@ strew_status scatter(Call& call, Scatter& job) {
 strew_status scatter_nd(Call& call, ScatterNd& job) {
   const Indices& indices = job.indices;
   if (job.out->size == 0) return check_indices(call, indices);
-  Tensor linear = job.positions();
-  if (indices.axes == 1) {
-    Scatter lowered = job.lower(linear, indices.mode);
-    return scatter(call, lowered);
-  }
+  if (indices.axes == 1) return scatter(call, job.lower_one_axis());
 
   job.map_cells();
   if (job.has_gaps && job.reduction.needs_accumulators() && !hits_few_cells(job))
     return scatter_through_copy(call, job);
   Scratch<kSmallCall / 2 * 8> memory;
-  linear.width = linear.unit = 8;
-  if (indices.axes == 0) {
-    // With no coordinates, every update goes to the whole tensor.
-    std::fill_n(memory.data(), 8, 0);
-    linear.data = memory.data();
-  } else {
-    STREW_TRY(memory.reserve(call, linear.size * 8));
-    linear.make_dense(memory.data());
-    if (!linearize(call, job, reinterpret_cast<int64_t*>(linear.data), linear.size))
-      STREW_TRY(check_indices(call, indices));
-  }
-  Scatter lowered = job.lower(linear, STREW_INDEX_SKIP);
-  return scatter(call, lowered);
+  STREW_TRY(memory.reserve(call, job.linear_count() * 8));
+  auto* linear = reinterpret_cast<int64_t*>(memory.data());
+  if (indices.axes == 0) *linear = 0;
+  if (indices.axes > 0 && !linearize(call, job, linear)) STREW_TRY(check_indices(call, indices));
+  return scatter(call, job.lower(job.linear_index(memory.data())));
 }
 
 }  // namespace strew::cpu

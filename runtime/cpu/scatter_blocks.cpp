@@ -17,12 +17,8 @@ bool update(const Indexing& block, const Reduction& reduction) {
 }
 
 bool update_staged(const Indexing& block, const Reduction& reduction, char* staging) {
-  const Nest cells = cells_of(block);
-  Nest transfer = cells;
-  transfer.make_dense(kTo, staging, block.width);
-  copy(transfer, block.width);
-  if (!update(with_dense_cells(block, staging, block.width), reduction)) return false;
-  transfer = cells;
+  if (!update(stage_cells(block, staging), reduction)) return false;
+  Nest transfer = cells_of(block);
   transfer.make_dense(kFrom, staging, block.width);
   copy(transfer, block.width);
   return true;
@@ -40,10 +36,11 @@ bool spreads_over(const Indexing& job, int windows) {
   return true;
 }
 
-// Every window reads all the indices, which pays only if the updates cost much more than that.
+// Every window reads all the indices, which pays only if the updates cost much more than that. Only a
+// lone loop can drop its misses, and short rows would branch on them at random.
 bool suits_windows(const Indexing& job, int windows) {
   const int64_t row = job.has_rows() ? job.nest.loops[0].extent * job.width : job.width;
-  const bool costly = row >= 256 || job.cells * row > 8 * cache_bytes();
+  const bool costly = row >= 256 || (job.nest.rank == 1 && job.cells * row > 8 * cache_bytes());
   return costly && job.cells >= windows && spreads_over(job, windows);
 }
 
@@ -54,7 +51,7 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   const Reduction& reduction = job.reduction;
   const bool accumulates = reduction.needs_accumulators();
   const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
-  if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
+  if (team.threads() == 1 && !accumulates && !staged && (!copies_self || call.is_small())) {
     STREW_TRY(copy_self(call, job));
     valid = update(indexing, reduction);
     return STREW_OK;
@@ -78,6 +75,9 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
     STREW_TRY(ensure_checked(call, job));
     blocks.split_cells(windows);
   }
+  // Blocks that are too few for the threads should not hold up a long copy.
+  const bool is_long = job.out->size * job.out->width > 4 * cache_bytes();
+  if (blocks.count() < team.threads() && is_long && !accumulates && !staged) copies_self = false;
   team.one_task_each();
   team.limit(blocks.count());
 

@@ -18,7 +18,7 @@ constexpr int64_t kRevisitedBytes = 16384;
 constexpr int64_t kWholeElements = 16;
 constexpr int64_t kFewestInACall = 128;
 // From these sizes, what shares an index is moved as one copy.
-constexpr int64_t kCopiedRowBytes = 16384, kCopiedBoxElements = 512;
+constexpr int64_t kCopiedRowBytes = 16384, kCopiedBoxElements = 256;
 
 struct Walk {
   IndexedKernel elements, rows;

@@ -58,7 +58,7 @@ MaskedWork describe(const Job& job) {
   const auto is_staged = [](const Stream& stream) { return !stream.is_dense() && !stream.is_scalar(); };
   const int staged = is_staged(job.out) + is_staged(job.if_true.stream) + is_staged(job.if_false.stream);
   // With no network to pass through, a blend takes less than half as long.
-  return {job.mask, job.out.width(), tuning().blend_picoseconds * 2 / 5, staged, !job.if_false.is_out, 0};
+  return {job.mask, job.out.width(), job.out.width() * 0.4, staged, !job.if_false.is_out, 0};
 }
 
 }  // namespace

@@ -190,7 +190,7 @@ strew_status update(Device& device, const Indexing& job, const Reduction& reduct
 
 }  // namespace
 
-strew_status scatter(Call& call, Scatter& job) {
+strew_status scatter(Call& call, Scatter&& job) {
   if (!job.checked) STREW_TRY(check_indices(call.gpu(), job.indices));
   if (job.out->size > 0) {
     Indexing& indexing = job.indexing;
@@ -205,22 +205,16 @@ strew_status scatter(Call& call, Scatter& job) {
 strew_status scatter_nd(Call& call, ScatterNd& job) {
   const Indices& indices = job.indices;
   Device& device = call.gpu();
-  Tensor linear = job.positions();
-  if (indices.axes == 1) {
-    Scatter lowered = job.lower(linear, indices.mode);
-    return scatter(call, lowered);
-  }
+  if (indices.axes == 1) return scatter(call, job.lower_one_axis());
   STREW_TRY(check_indices(device, indices));
   if (job.out->size == 0) return conclude(call, indices);
 
   job.map_cells();
-  linear.width = linear.unit = 8;
   const int64_t zero = 0;
   char* memory = nullptr;
   STREW_TRY(indices.axes == 0 ? device.upload(&zero, sizeof zero, memory)
-                              : device.allocate(linear.size * 8, memory));
-  linear.data = memory;
-  if (indices.axes > 0) linear.make_dense(memory);
+                              : device.allocate(job.linear_count() * 8, memory));
+  const Tensor linear = job.linear_index(memory);
   for (int axis = 0; axis < indices.axes; ++axis) {
     Tensor coordinates = indices.along(axis);
     --coordinates.rank;
@@ -231,8 +225,7 @@ strew_status scatter_nd(Call& call, ScatterNd& job) {
                             axis == 0 ? job.origin : -1, Operand(*piece, 1, 8));
     }));
   }
-  Scatter lowered = job.lower(linear, STREW_INDEX_SKIP);
-  return scatter(call, lowered);
+  return scatter(call, job.lower(linear));
 }
 
 }  // namespace strew::gpu

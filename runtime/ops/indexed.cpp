@@ -1,4 +1,6 @@
 // The checks of scatter, scatter_nd and gather.
+#include <utility>
+
 #include "runtime/backend.h"
 
 namespace strew {
@@ -139,7 +141,7 @@ strew_status strew_scatter(strew_context* context, const DLTensor* given_self, i
   for (int i = 0; i < self.rank; ++i) job.covers_self &= i == dim || index.extent[i] == self.extent[i];
   job.has_gaps = false;
   job.checked = mode == STREW_INDEX_SKIP;
-  return STREW_RUN(scatter, call, job);
+  return STREW_RUN(scatter, call, std::move(job));
 }
 
 strew_status strew_scatter_nd(strew_context* context, const DLTensor* given_self,

@@ -33,4 +33,4 @@ endif()
 # scripts/test_link.sh runs this against one reduced build after another.
 add_executable(strew_reduced_tests EXCLUDE_FROM_ALL reduced_test.cpp ../harness/cases.cpp ../harness/families.cpp)
 target_compile_options(strew_reduced_tests PRIVATE -O0)
-target_link_libraries(strew_reduced_tests PRIVATE strew_test_support GTest::gtest_main)
+target_link_libraries(strew_reduced_tests PRIVATE strew_test_support strew::strew GTest::gtest_main)

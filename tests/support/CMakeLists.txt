@@ -5,4 +5,5 @@ add_library(strew_test_support STATIC
 target_compile_features(strew_test_support PUBLIC cxx_std_20)
 target_compile_options(strew_test_support PRIVATE -O2 -ffp-contract=off)
 target_include_directories(strew_test_support PUBLIC ..)
-target_link_libraries(strew_test_support PUBLIC strew::strew)
+# Whoever calls strew through it links strew too. The tuner does not, so it need not wait for every kernel.
+target_link_libraries(strew_test_support PUBLIC $<COMPILE_ONLY:strew::strew>)
