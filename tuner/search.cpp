@@ -22,6 +22,9 @@ constexpr double kLeastMeanSpeedup = 0.99;
 // The parameter that chooses an algorithm, and the gain that moves a climb from one foothold to the next.
 constexpr const char* kStrategy = "strategy";
 constexpr double kLeastStep = 1.01;
+// A strategy that starts below this waits for a later round, and has this mark in the journal.
+constexpr double kLeastPromise = 0.6;
+constexpr size_t kUnpromising = 1;
 
 double confirming_cost(const std::vector<Profile>& profiles) {
   return kBuildSeconds + kConfirmCostRatio * total_cost(profiles, 0, profiles.size());
@@ -100,33 +103,34 @@ void Search::run() {
 }
 
 bool Search::run_round(int round) {
-  for (Section& section : sections_) {
-    if (round > 0 && try_another_strategy(section)) return true;
-  }
   bool has_won = false;
   for (int changed = 1, depth = round; depth >= 0; ++changed, depth -= 2) {
+    const double allowance = kFirstAllowance * std::pow(kGrowth, depth);
     for (Section& section : sections_) {
       if (dependents(lab_, section).empty()) continue;
       has_more_ |= depth < 2 && std::ssize(section.ranges) > changed;
+      if (round == 0) has_won |= improve(section, values_of_siblings(sections_, section), allowance);
       for (const Names& parameters : parameter_sets(section, changed)) {
-        has_won |= improve(section, parameters, kFirstAllowance * std::pow(kGrowth, depth));
+        has_won |= improve(section, alternatives(section, parameters), allowance);
         // A winner has new neighbours, which are cheaper than the rest of a deep round.
         if (has_won && round > 0) return true;
       }
+      if (changed == 1) has_won |= try_another_strategy(section, round == 0 ? kLeastPromise : 0);
     }
   }
   return has_won;
 }
 
 // Climbs from the most promising strategy that has not had its turn, and lets the summit face the incumbent.
-bool Search::try_another_strategy(Section& section) {
+bool Search::try_another_strategy(Section& section, double least_speedup) {
   const std::vector<Profile> profiles = dependents(lab_, section);
-  if (!section.ranges.contains(kStrategy) || profiles.empty()) return false;
+  if (!section.ranges.contains(kStrategy)) return false;
   const size_t reach = std::max<size_t>(1, count_within(profiles, kFirstAllowance));
   const Names workloads = names_of(profiles, 0, reach);
   double candidates = 0;
   for (const Json& range : section.ranges) candidates += static_cast<double>(range.size() - 1);
-  if (lab_.seconds_left() < candidates * (kBuildSeconds + total_cost(profiles, 0, reach)) + confirming_cost(profiles)) {
+  if (lab_.seconds_left() <
+      candidates * (kBuildSeconds + total_cost(profiles, 0, reach)) + confirming_cost(profiles)) {
     return false;
   }
 
@@ -134,12 +138,18 @@ bool Search::try_another_strategy(Section& section) {
   had_its_turn(section.values) = Journal::kSettled;
   std::optional<Foothold> start;
   for (const Json& values : alternatives(section, {kStrategy})) {
-    if (had_its_turn(values) == Journal::kSettled) continue;
+    size_t& turn = had_its_turn(values);
+    if (turn == Journal::kSettled || (turn == kUnpromising && least_speedup > 0)) continue;
     const Foothold rival = scout(section, values, workloads);
-    if (!start || rival.speedup > start->speedup) start = rival;
+    if (rival.speedup < least_speedup) {
+      turn = kUnpromising;
+    } else if (!start || rival.speedup > start->speedup) {
+      start = rival;
+    }
   }
+  has_more_ |= start.has_value() || least_speedup > 0;
+  save_(best_);
   if (!start) return false;
-  has_more_ = true;
   const Foothold summit = climb(section, *start, workloads);
   std::vector<Finalist> finalists;
   if (summit.speedup > kLeastMeanSpeedup) {
@@ -169,18 +179,19 @@ Search::Foothold Search::scout(const Section& section, const Json& values, const
   Trial trial{lab_.build(with_values(best_, section, values, isa_), Stage::kScout), {}};
   if (trial.failure.empty()) trial = lab_.measure(workloads, Stage::kScout);
   const double speedup = trial.failure.empty() ? mean_speedup(trial.results) : 0;
-  lab_.log(describe_change(section, values) + ": " + (trial.failure.empty() ? "scouted, " + format_ratio(speedup) : trial.failure));
+  lab_.log(describe_change(section, values) + ": " +
+           (trial.failure.empty() ? "scouted, " + format_ratio(speedup) : trial.failure));
   return {values, speedup};
 }
 
-bool Search::improve(Section& section, const Names& parameters, double allowance) {
+bool Search::improve(Section& section, const std::vector<Json>& candidates, double allowance) {
   const std::vector<Profile> profiles = dependents(lab_, section);
   const size_t reach = std::max<size_t>(1, count_within(profiles, allowance));
   const double confirming = confirming_cost(profiles);
 
   std::vector<Finalist> finalists;
   size_t screened = 0;
-  for (const Json& values : alternatives(section, parameters)) {
+  for (const Json& values : candidates) {
     const size_t covered = tried(section, values);
     if (covered >= profiles.size()) continue;
     if (lab_.seconds_left() < kBuildSeconds + total_cost(profiles, covered, reach) + confirming) continue;

@@ -1,6 +1,7 @@
-// Local search that deepens. It first changes one parameter at a time and screens on the smallest workloads.
-// Each round without a winner adds larger workloads, and every second one changes one more parameter at once.
-// A strategy can lose only because the numbers suit its rival, so such a round also climbs from another one.
+// Local search that deepens. It first tries what suits a kernel's other types, then changes one parameter at
+// a time, and screens on the smallest workloads. A strategy can lose only because the numbers suit its rival,
+// so it also climbs from each of those. Each round without a winner adds larger workloads, and every second
+// one changes one more parameter at once.
 #pragma once
 
 #include <functional>
@@ -34,10 +35,10 @@ class Search {
   };
 
   bool run_round(int round);
-  bool try_another_strategy(Section& section);
+  bool try_another_strategy(Section& section, double least_speedup);
   Foothold climb(const Section& section, Foothold start, const Names& workloads);
   Foothold scout(const Section& section, const Json& values, const Names& workloads);
-  bool improve(Section& section, const Names& parameters, double allowance);
+  bool improve(Section& section, const std::vector<Json>& candidates, double allowance);
   void screen(const Section& section, const Json& values, size_t reach, std::vector<Finalist>& finalists);
   bool confirm(Section& section, const Finalist& finalist);
   Trial attempt(const Section& section, const Json& values, Names workloads, Stage stage);

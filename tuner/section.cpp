@@ -1,5 +1,7 @@
 #include "tuner/section.h"
 
+#include <set>
+
 namespace strew::tuner {
 namespace {
 
@@ -53,6 +55,15 @@ std::vector<Json> alternatives(const Section& section, const Names& parameters) 
     all = longer;
   }
   return all;
+}
+
+std::vector<Json> values_of_siblings(const std::vector<Section>& sections, const Section& section) {
+  const std::string kernel = section.id.substr(0, section.id.find('.') + 1);
+  std::set<Json> found;
+  for (const Section& other : sections) {
+    if (other.id.starts_with(kernel) && other.values != section.values) found.insert(other.values);
+  }
+  return {found.begin(), found.end()};
 }
 
 std::string describe_change(const Section& section, const Json& values) {

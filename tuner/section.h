@@ -29,6 +29,9 @@ std::vector<Names> parameter_sets(const Section& section, size_t count);
 // All values that differ from those in force in each of `parameters`, and in no other.
 std::vector<Json> alternatives(const Section& section, const Names& parameters);
 
+// The other values that the section's kernel has for its other types.
+std::vector<Json> values_of_siblings(const std::vector<Section>& sections, const Section& section);
+
 // "kernel.type a=1 b=2", for those of `values` that are not in force.
 std::string describe_change(const Section& section, const Json& values);
 

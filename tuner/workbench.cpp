@@ -150,9 +150,8 @@ std::string Workbench::take_candidate(const Finished& build) {
 
 std::string Workbench::build(const Json& tuning, Stage stage) {
   candidate_ = tuning;
-  std::string failure =
-      take_candidate(builder_.build(contents_, tuning, is_brief(stage) ? kLibrary : kAllKernels,
-                                    kBuildPatience * options_.timeout));
+  std::string failure = take_candidate(builder_.build(
+      contents_, tuning, is_brief(stage) ? kLibrary : kAllKernels, kBuildPatience * options_.timeout));
   if (failure.empty() && candidate_code() == read_file(bundle_.path(kIncumbentFile))) {
     return "gives the same code";
   }

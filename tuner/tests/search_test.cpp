@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <optional>
+
 #include "tuner/process.h"
 #include "tuner/report.h"
 
@@ -23,11 +25,13 @@ class SearchTest : public testing::Test, public Lab {
   Point search() {
     const Point start = incumbent_ = point_of(best_);
     const auto text = [](int value) { return std::to_string(value); };
-    const Json in_force{{"isa/kernel.u8", {{"a", text(start.a)}, {"b", text(start.b)}}},
-                        {"isa/idle.u8", {{"d", "0"}}},
-                        {"isa/runtime.any", {{"c", text(start.c)}}}};
-    const Json declared = Json::parse(
-        R"({"kernel": {"a": [0, 1, 2, 3], "b": [0, 1, 2]}, "idle": {"d": [0, 1]}, "runtime": {"c": [0, 1]}})");
+    Json in_force{{"isa/kernel.u8", {{a_name_, text(start.a)}, {"b", text(start.b)}}},
+                  {"isa/idle.u8", {{"d", "0"}}},
+                  {"isa/runtime.any", {{"c", text(start.c)}}}};
+    if (sibling_) in_force["isa/kernel.u16"] = {{a_name_, text(sibling_->a)}, {"b", text(sibling_->b)}};
+    const Json declared{{"kernel", {{a_name_, {0, 1, 2, 3}}, {"b", {0, 1, 2}}}},
+                        {"idle", {{"d", {0, 1}}}},
+                        {"runtime", {{"c", {0, 1}}}}};
     // Through text, as for --resume.
     Journal journal = nlohmann::json::parse(saved_journal_);
     const auto save = [&](const Json& best) {
@@ -42,12 +46,12 @@ class SearchTest : public testing::Test, public Lab {
     return point_of(best_);
   }
 
-  static Point point_of(const Json& tuning) {
+  Point point_of(const Json& tuning) const {
     const auto value = [&](const std::string& path) {
       return tuning.value(Json::json_pointer("/parameters/isa/" + path), 0);
     };
     EXPECT_EQ(value("idle.u8/d"), 0);
-    return {value("kernel.u8/a"), value("kernel.u8/b"), value("runtime/c")};
+    return {value("kernel.u8/" + a_name_), value("kernel.u8/b"), value("runtime/c")};
   }
 
   const std::vector<Profile>& profiles() const override { return profiles_; }
@@ -67,7 +71,7 @@ class SearchTest : public testing::Test, public Lab {
       const int rounds = after < before && noisy_gains_-- > 0 ? 3 : 9;
       const Comparison comparison = judge(std::vector(rounds, before), std::vector(rounds, after), 0.03);
       trial.results.push_back({name, {comparison}, {}, 0});
-      if (comparison.verdict == Verdict::kSlower) break;
+      if (comparison.verdict == Verdict::kSlower && stage != Stage::kScout) break;
     }
     return trial;
   }
@@ -86,6 +90,8 @@ class SearchTest : public testing::Test, public Lab {
   };
   std::vector<Profile> profiles_{
       {"small", {"isa/kernel.u8"}, {}, 1}, {"other", {}, {}, 1}, {"large", {"isa/kernel.u8"}, {}, 10}};
+  std::string a_name_ = "a";
+  std::optional<Point> sibling_;
   std::set<Point> unbuildable_;
   std::multiset<Point> screened_;
   Point incumbent_, candidate_;
@@ -110,6 +116,25 @@ TEST_F(SearchTest, FindsTheBestAndEnds) {
 TEST_F(SearchTest, ChangesTwoParametersWhenNeitherHelpsAlone) {
   model_ = [](Point p, const std::string&) { return p.a == 3 && p.b == 2 ? 5 : 10 + p.a + p.b; };
   EXPECT_EQ(search(), (Point{3, 2, 0}));
+}
+
+TEST_F(SearchTest, ClimbsFromAStrategyThatLosesWithItsRivalsNumbers) {
+  a_name_ = "strategy";
+  model_ = [](Point p, const std::string&) { return p.a == 0 ? 10 + p.b : p.a == 2 ? 14 - 3 * p.b : 40; };
+  EXPECT_EQ(search(), (Point{2, 2, 0}));
+  EXPECT_FALSE(was_stopped_);
+  // It comes before the library's own parameters, and the hopeless strategies come after them.
+  EXPECT_LT(log_.find("strategy=2 b=2: KEPT"), log_.find("runtime c=1")) << log_;
+  EXPECT_GT(log_.find("strategy=1 b=0: scouted"), log_.find("runtime c=1")) << log_;
+  log_.clear();
+  search();
+  EXPECT_EQ(log_, "");
+}
+
+TEST_F(SearchTest, FirstTriesWhatSuitsAnotherType) {
+  sibling_ = {2, 1, 0};
+  EXPECT_EQ(search(), (Point{2, 1, 1}));
+  EXPECT_TRUE(log_.starts_with("kernel.u8 a=2 b=1: leads")) << log_;
 }
 
 TEST_F(SearchTest, FindsAGainThatOnlyTheLargestWorkloadShows) {
