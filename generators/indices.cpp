@@ -74,6 +74,7 @@ class Linearize : public Kernel<Linearize> {
 
   void generate() {
     start_at_zero(coordinates, extents, steps, index, hit);
+    allow_any_strides(coordinates);
     const auto u64 = [](const Expr& value) { return cast<uint64_t>(value); };
     const auto add_axis = [&](const Expr& sum, const Expr& axis) {
       const Expr at = wrapped(coordinates(x, axis), extents(axis), wrap);
@@ -87,7 +88,7 @@ class Linearize : public Kernel<Linearize> {
     sum(x) = add_axis(sum(x), axis);
     index(x) = Halide::select(sum(x) < u64(cells), cast<int64_t>(sum(x)), -1);
     hit(x) = cast<uint8_t>(index(x) >= 0);
-    apply_schedule(LinearizePipeline{sum, index, hit});
+    apply_schedule(LinearizePipeline{sum, index, hit, coordinates.dim(0).stride()});
   }
 };
 
@@ -117,7 +118,7 @@ class GroupUpdates : public Kernel<GroupUpdates> {
     const Expr cursor = groups(cell.coordinate + 1);
     const Expr slot = unsafe_promise_clamped(cells + 2 + cursor, 0, groups.width() - 1);
     groups(Halide::scatter(cell.coordinate + 1, slot)) = Halide::gather(cursor + 1, Expr(r));
-    apply_schedule(ScalarPipeline{groups});
+    apply_schedule(ScalarPipeline{{groups}});
   }
 };
 

@@ -8,18 +8,29 @@ namespace {
 
 constexpr int kByteValues = 256;
 
-// A bit for each position, in words of kTileStep.
+// A bit for each position, in words of kTileStep. It counts those that are set, and those that differ from
+// the one before within their word.
 class MaskBits : public Kernel<MaskBits> {
  public:
   Input<Buffer<uint8_t, 1>> mask{"mask"};
   Output<Buffer<uint64_t, 1>> bits{"bits"};
+  Output<int32_t> trues{"trues"};
+  Output<int32_t> changes{"changes"};
 
   void generate() {
     start_at_zero(mask, bits);
-    bits(x) = prefetching(address_of(mask, {x * kTileStep}) + tuned()["prefetch_bytes"],
-                          nonzero_bits(mask(x * kTileStep)));
+    const RDom word(0, mask.width() / kTileStep, "word");
+    write_at(bits, {word},
+             prefetching(address_of(mask, {word * kTileStep}) + tuned()["prefetch_bytes"],
+                         nonzero_bits(mask(word * kTileStep))));
+    Func totals("totals");
+    totals() = {0, 0};
+    const Expr set = bits(word), changed = (set ^ (set << 1)) >> 1;
+    totals() = {totals()[0] + cast<int32_t>(popcount(set)), totals()[1] + cast<int32_t>(popcount(changed))};
+    trues() = totals()[0];
+    changes() = totals()[1];
     expand_nonzero_bits(get_pipeline());
-    apply_schedule(ScalarPipeline{bits});
+    apply_schedule(ScalarPipeline{{bits, totals}});
   }
 };
 

@@ -138,7 +138,7 @@ Expr are_far(const OutputImageParam& cells) {
 Expr are_far_rows(const OutputImageParam& cells) {
   // The core overlaps the misses of short rows by itself.
   const Expr is_short = cells.dim(1).extent() < kLine / 2 / cells.type().bytes();
-  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 8) &&
+  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 2) &&
          cells.dim(1).extent() <= kLongestPrefetchedRow / cells.type().bytes();
 }
 

@@ -1,12 +1,18 @@
 # Runs the generators. Gives the parent STREW_KERNEL_TARGETS, STREW_KERNEL_OBJECTS and STREW_KERNEL_TABLES.
 
-# Android reserves x18, but Halide tells LLVM that the target is Linux. Its CMake helpers take no environment.
+# Halide takes LLVM's options only from the environment, which its CMake helpers cannot set.
 if(STREW_TRIPLE STREQUAL "arm-64-android")
+  # Android reserves x18, but Halide tells LLVM that the target is Linux.
   if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(FATAL_ERROR "Android builds need Ninja or Makefiles, not ${CMAKE_GENERATOR}")
   endif()
-  set_property(DIRECTORY PROPERTY RULE_LAUNCH_CUSTOM
-               "\"${CMAKE_COMMAND}\" -E env HL_LLVM_ARGS=-reserve-regs-for-regalloc=X18")
+  set(llvm_option -reserve-regs-for-regalloc=X18)
+elseif(STREW_TRIPLE MATCHES "^x86")
+  # A short loop across two cache lines can take 40% longer, and where it falls would be up to the linker.
+  set(llvm_option -x86-experimental-pref-innermost-loop-alignment=6)
+endif()
+if(llvm_option)
+  set_property(DIRECTORY PROPERTY RULE_LAUNCH_CUSTOM "\"${CMAKE_COMMAND}\" -E env HL_LLVM_ARGS=${llvm_option}")
 endif()
 
 # The internal kernels are single-threaded and allocate nothing, so they never call the Halide runtime.

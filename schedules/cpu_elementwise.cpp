@@ -1,3 +1,5 @@
+#include <set>
+
 #include "schedules/schedules.h"
 
 namespace strew {
@@ -48,15 +50,17 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   if (p.transposed) return schedule_transposed(p, tuning);
   const OutputImageParam out = p.out.output_buffer();
   const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
-  const int lanes = std::max(2, 16 / p.out.type().bytes());
+  // Forms that shuffle have several vectors in flight, so theirs are narrower.
+  const int fewest = 16 / p.out.type().bytes(),
+            most = std::max(fewest, tuning.vector_lanes(p.out.type()) / 2);
 
   // Rows of a few elements, such as channels-last pixels, are interleaved from vectors that run down y.
   for (const int width : {2, 3, 4}) {
     p.out
         .specialize(out.width() == width && step(out, 0) == 1 && step(out, 1) == width &&
-                    step(p.self, 1) == 1 && out.height() >= lanes)
+                    step(p.self, 1) == 1 && out.height() >= most)
         .unroll(x, width, TailStrategy::RoundUp)
-        .vectorize(y, lanes, TailStrategy::ShiftInwards)
+        .vectorize(y, most, TailStrategy::ShiftInwards)
         .never_partition_all();
   }
   for (const int stride : {1, 0}) {
@@ -64,9 +68,11 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
                    tuning.vector_lanes(p.out.type()));
   }
   for (const int stride : {-1, 2, 3, 4}) {
-    p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride && out.width() >= lanes)
-        .vectorize(x, lanes, TailStrategy::ShiftInwards)
-        .never_partition_all();
+    for (const int lanes : std::set<int, std::greater<>>{most, fewest}) {
+      p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride && out.width() >= lanes)
+          .vectorize(x, lanes, TailStrategy::ShiftInwards)
+          .never_partition_all();
+    }
   }
   for (int width = 2; width < kShortRow; ++width)
     p.out.specialize(out.width() == width).unroll(x, width, TailStrategy::RoundUp);

@@ -34,9 +34,13 @@ void schedule_pipeline(RowsPipeline& p, const Tuning& /*tuning*/) {
 
 void schedule_pipeline(LinearizePipeline& p, const Tuning& tuning) {
   const int lanes = tuning.vector_lanes(Halide::Int(32));
-  for (Func out : {p.index, p.hit}) {
-    out.specialize(out.output_buffer().width() >= lanes).vectorize(x, lanes, TailStrategy::ShiftInwards);
-  }
+  const auto vectorized = [&](Func out) {
+    return out.specialize(out.output_buffer().width() >= lanes)
+        .vectorize(x, lanes, TailStrategy::ShiftInwards);
+  };
+  vectorized(p.hit);
+  Halide::Stage index = vectorized(p.index);
+  for (const int axes : {1, 2, 3}) index.specialize(p.step == axes);
   p.sum.compute_at(p.index, x).store_in(MemoryType::Stack).bound_storage(x, lanes).vectorize(x);
   p.sum.update().vectorize(x);
 }

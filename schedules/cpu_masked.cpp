@@ -94,7 +94,10 @@ void schedule_pipeline(MaskedSelectPipeline& p, const Tuning& tuning) {
 }
 
 void schedule_pipeline(ScalarPipeline& p, const Tuning& /*tuning*/) {
-  for (int i = 0; i < p.out.num_update_definitions(); ++i) p.out.update(i).unscheduled();
+  for (Func stage : p.stages) {
+    stage.compute_root();
+    for (int i = 0; i < stage.num_update_definitions(); ++i) stage.update(i).unscheduled();
+  }
 }
 
 void schedule_pipeline(PositionsPipeline& p, const Tuning& /*tuning*/) {

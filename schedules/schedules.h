@@ -42,7 +42,7 @@ struct MaskScanPipeline {
   DataPass data;
 };
 struct ScalarPipeline {
-  Func out;
+  std::vector<Func> stages;
 };
 struct PositionsPipeline {
   Func before, out;
@@ -102,6 +102,7 @@ struct RowsPipeline {
 };
 struct LinearizePipeline {
   Func sum, index, hit;
+  Expr step;  // from one position's coordinates to the next
 };
 struct GroupedPipeline {
   Func total;

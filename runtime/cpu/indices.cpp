@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstring>
 
-#include "runtime/cpu/copy.h"
 #include "runtime/cpu/mask.h"
 #include "runtime/cpu/walk.h"
 
@@ -116,22 +115,13 @@ bool linearize(const Call& call, const ScatterNd& job, int64_t* linear) {
   team.run([&](int task) {
     const int64_t end = team.start(task + 1, count);
     Reader reader(coordinates, end * axes);
-    alignas(64) char by_axis[kStretchBytes], hit[kIndexTile];
+    alignas(64) char hit[kIndexTile];
     for (int64_t first = team.start(task, count); first < end; first += most) {
       const int64_t now = std::min(most, end - first);
-      const char* given = reader.read(first * axes, now * axes);
-      if (now > 1) {
-        Nest transpose;
-        transpose.add({now, {0, axes * width}});
-        transpose.add({axes, {0, width}});
-        transpose.data[kFrom] = const_cast<char*>(given);
-        transpose.make_dense(kTo, by_axis, width);
-        copy(transpose, width);
-      }
-      kernels::linearize(index_element(width))(Buffer<2>(now > 1 ? by_axis : given, now).set(1, axes, now),
-                                               Buffer<1>(indices.extents, axes), Buffer<1>(job.steps, axes),
-                                               indices.mode == STREW_INDEX_WRAP, -job.origin, job.cells,
-                                               Buffer<1>(linear + first, now), Buffer<1>(hit, now));
+      kernels::linearize(index_element(width))(
+          Buffer<2>(reader.read(first * axes, now * axes), now, axes).set(1, axes, 1),
+          Buffer<1>(indices.extents, axes), Buffer<1>(job.steps, axes), indices.mode == STREW_INDEX_WRAP,
+          -job.origin, job.cells, Buffer<1>(linear + first, now), Buffer<1>(hit, now));
       if (std::memchr(hit, 0, now) != nullptr) valid = false;
     }
   });

@@ -1,9 +1,8 @@
-// What the ops with a mask share: counting it, walking its runs, and sharing its positions among tasks.
+// What the ops with a mask share: counting it, and sharing its positions among tasks.
 #pragma once
 
 #include <optional>
 
-#include "runtime/cpu/mask_bits.h"
 #include "runtime/cpu/tiles.h"
 
 namespace strew::cpu {
@@ -17,26 +16,6 @@ class Mask {
 
   const Stream& stream() const { return stream_; }
   int64_t count(int64_t begin, int64_t end) const;
-
-  // Calls visit(value, position, count) for each run of one value in [begin, end), which is not empty.
-  template <class Visit>
-  void for_each_run(int64_t begin, int64_t end, const Visit& visit) const {
-    const int64_t row = stream_.repeats(), last = ceil_div(end, row);
-    const Stream rows = stream_.without_repeats();
-    Reader reader(rows, last);
-    bool value = false;
-    for (int64_t first = begin / row; first < last; first += kMaxTile) {
-      const int64_t count = std::min<int64_t>(kMaxTile, last - first);
-      const MaskBits bits(reader.read(first, count), count);
-      bits.for_each_change(value, [&](int64_t offset) {
-        const int64_t change = (first + offset) * row;
-        if (change > begin) visit(value, begin, change - begin);
-        begin = std::max(begin, change);
-        value = !value;
-      });
-    }
-    visit(value, begin, end - begin);
-  }
 
  private:
   Stream stream_;

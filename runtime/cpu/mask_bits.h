@@ -1,42 +1,48 @@
 #pragma once
 
 #include <bit>
-#include <cstdint>
 
 #include "generators/limits.h"
+#include "runtime/cpu/stream.h"
 
 namespace strew::cpu {
 
-// Up to kMaxTile dense mask bytes, as a bit each.
+// A stretch of a mask, as a bit for each position.
 class MaskBits {
  public:
-  MaskBits(const char* flags, int64_t count);
+  static constexpr int64_t kCapacity = 8 * kMaxTile;
 
-  int64_t trues() const;
-  // How many positions differ from the one before.
-  int64_t changes() const;
-  // Calls visit(offset) for each of those, taking `before` as the value before the first.
+  void read(const Stream& flags, int64_t first, int64_t count);
+
+  int64_t size() const { return size_; }
+  int64_t trues() const { return trues_; }
+  // About how many positions differ from the one before.
+  int64_t changes() const { return changes_; }
+
+  // Calls visit(value, first, end) for each run of one value.
   template <class Visit>
-  void for_each_change(bool before, const Visit& visit) const {
-    for (int word = 0; word < word_count_; ++word) {
-      for (uint64_t left = changes_in(word, before); left != 0; left &= left - 1) {
-        visit(int64_t{word} * kTileStep + std::countr_zero(left));
+  void for_each_run(const Visit& visit) const {
+    int64_t first = 0;
+    uint64_t value = words_[0] & 1;
+    for (int64_t start = 0; start < size_; start += kTileStep) {
+      const uint64_t word = words_[start / kTileStep];
+      for (uint64_t changed = word ^ (word << 1 | value); changed != 0; changed &= changed - 1) {
+        const int64_t end = start + std::countr_zero(changed);
+        visit(value != 0, first, end);
+        first = end;
+        value ^= 1;
       }
     }
+    if (first < size_) visit(value != 0, first, size_);
   }
-  // Writes the offsets of the true positions, and up to kTileStep more, and counts them.
-  int32_t list_trues(uint16_t* offsets) const;
+
+  // Writes the offsets of the true positions among up to kMaxTile from `first`, a multiple of kTileStep, and
+  // counts them. It may write kTileStep more.
+  int32_t list_trues(int64_t first, int64_t count, uint16_t* offsets) const;
 
  private:
-  uint64_t changes_in(int word, bool before) const {
-    const uint64_t carried = word > 0 ? words_[word - 1] >> (kTileStep - 1) : uint64_t{before};
-    const uint64_t changed = words_[word] ^ (words_[word] << 1 | carried);
-    return word + 1 < word_count_ ? changed : changed & last_word_;
-  }
-
-  int word_count_;
-  uint64_t last_word_;  // the bits of it that are positions
-  uint64_t words_[kMaxTile / kTileStep];
+  int64_t size_ = 0, trues_ = 0, changes_ = 0;
+  uint64_t words_[kCapacity / kTileStep];  // false past the end
 };
 
 }  // namespace strew::cpu

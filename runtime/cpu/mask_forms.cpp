@@ -3,73 +3,84 @@
 namespace strew::cpu {
 namespace {
 
-// The rows that share one choice, and those of them that are looked at first.
-constexpr int64_t kChosenRows = 8 * kMaxTile, kSampledRows = 256;
+// The rows that decide whether the rest of a MaskBits' worth deserves a look.
+constexpr int64_t kSampledRows = 256;
 
 // Rough costs, in picoseconds.
-constexpr double kCopyingAByte = 12, kStagingAnElement = 200;
+constexpr double kCopyingAByte = 20, kStagingASteppedElement = 100, kStagingATransposedElement = 220;
 constexpr double kRepeatingAFlagAFewTimes = 100, kRepeatingAFlagOften = 700;
-constexpr double kListingARow = 55, kPickingARow = 400, kUnravellingADim = 300;
 constexpr double kScanningARow = 25, kStartingACopy = 25'000, kStartingAStagedCopy = 120'000;
+constexpr double kListingARow = 85, kPickingARow = 550, kUnravellingADim = 300;
 
-// Shares of some rows.
-struct Survey {
-  double trues, changes;
-};
+bool is_transposed(const Stream& stream) { return stream.positions_per_line() > 64; }
 
-Survey survey(const Stream& flags, int64_t first, int64_t count) {
-  Reader reader(flags, first + count);
-  int64_t trues = 0, changes = 0;
-  for (int64_t done = 0; done < count; done += kMaxTile) {
-    const int64_t now = std::min<int64_t>(kMaxTile, count - done);
-    const MaskBits bits(reader.read(first + done, now), now);
-    trues += bits.trues();
-    changes += bits.changes();
+// The cost of a row in each form, given the shares of rows that are true and that change.
+class Prices {
+ public:
+  Prices(const MaskedWork& work, const Stream& flags, int64_t repeats, int width) : work_(work) {
+    const auto row = static_cast<double>(repeats);
+    const double repeating = row > 4 ? kRepeatingAFlagOften : row > 1 ? kRepeatingAFlagAFewTimes : 0;
+    // Only tiles have the large buffer that reads a transposed mask well.
+    tiles_ = row * (work.blending + work.staging) + repeating -
+             (is_transposed(flags) ? 2 * kStagingATransposedElement : 0);
+    copying_ = row * width * kCopyingAByte;
+    moving_ = copying_ + row * std::min(work.staging, kStagingATransposedElement);
   }
-  const auto share = [&](int64_t part) { return static_cast<double>(part) / static_cast<double>(count); };
-  return {share(trues), share(changes)};
-}
 
-Form cheapest(const MaskedWork& work, Survey mask) {
-  const auto row = static_cast<double>(work.mask.stream().repeats());
-  const double staging = row * kStagingAnElement, copying = row * work.width * kCopyingAByte;
-  const double moving = copying + (work.staged > 0 ? staging : 0);
+  Form cheapest(double trues, double changes) const {
+    const double starting = changes * (work_.staging > 0 ? kStartingAStagedCopy : kStartingACopy);
+    const double runs =
+        kScanningARow + (work_.copies_all ? starting + moving_ : starting / 2 + trues * moving_);
+    const double picks = kListingARow + (work_.copies_all ? moving_ : 0) +
+                         trues * (kPickingARow + copying_ / 2 + (work_.picked_dims - 1) * kUnravellingADim);
+    if (work_.picked_dims > 0 && picks < std::min(tiles_, runs)) return Form::picks;
+    return runs < tiles_ ? Form::runs : Form::tiles;
+  }
 
-  const double tiles = row * work.blended_bytes * static_cast<double>(tuning().blend_picoseconds) +
-                       work.staged * staging +
-                       (row > 4   ? kRepeatingAFlagOften
-                        : row > 1 ? kRepeatingAFlagAFewTimes
-                                  : 0);
-  const double starting = work.staged > 0 ? kStartingAStagedCopy : kStartingACopy;
-  const double runs = kScanningARow + (work.copies_all ? mask.changes * starting + moving
-                                                       : mask.changes / 2 * starting + mask.trues * moving);
-  const double picks = kListingARow + (work.copies_all ? moving : 0) +
-                       mask.trues * (kPickingARow + copying + (work.picked_dims - 1) * kUnravellingADim);
-  if (work.picked_dims > 0 && picks < std::min(tiles, runs)) return Form::picks;
-  return runs < tiles ? Form::runs : Form::tiles;
-}
+  Form cheapest(const MaskBits& bits) const {
+    const auto share = [&](int64_t part) {
+      return static_cast<double>(part) / static_cast<double>(bits.size());
+    };
+    return cheapest(share(bits.trues()), share(bits.changes()));
+  }
 
-// Runs cost the most where a sample misleads, so all the rows must bear them out.
-Form choose(const MaskedWork& work, const Stream& flags, int64_t first, int64_t count) {
-  const int64_t sampled = std::min(count, kSampledRows);
-  const Form form = cheapest(work, survey(flags, first + (count - sampled) / 2, sampled));
-  return form == Form::runs && sampled < count ? cheapest(work, survey(flags, first, count)) : form;
-}
+ private:
+  const MaskedWork& work_;
+  double tiles_, copying_, moving_;
+};
 
 }  // namespace
 
-Stretch next_stretch(const MaskedWork& work, int64_t begin, int64_t end) {
-  if (cheapest(work, {0, 0}) == Form::tiles) return {Form::tiles, end};
-  const Stream flags = work.mask.stream().without_repeats();
-  const int64_t row = work.mask.stream().repeats(), last = end / row;
-  const auto form_at = [&](int64_t first) {
-    return choose(work, flags, first, std::min(kChosenRows, last - first));
+double staging_cost(const Stream& operand) {
+  if (operand.is_dense() || operand.is_scalar()) return 0;
+  const auto [extent, stride] = operand.dims()[0];
+  if (stride == operand.width() && extent >= 16) return operand.width() * kCopyingAByte;
+  return is_transposed(operand) ? kStagingATransposedElement : kStagingASteppedElement;
+}
+
+void Stretch::choose(const MaskedWork& work) {
+  const Stream flags = mask_.stream().without_repeats();
+  const Prices prices(work, flags, row(), width_);
+  const int64_t first = begin_ / row(), last = ceil_div(end_, row());
+  const auto count_from = [&](int64_t start) { return std::min(MaskBits::kCapacity, last - start); };
+  const auto sample_favours_tiles = [&](int64_t start) {
+    const int64_t count = std::min(count_from(start), kSampledRows);
+    bits_.read(flags, start + (count_from(start) - count) / 2, count);
+    return prices.cheapest(bits_) == Form::tiles;
   };
-  const Form form = form_at(begin / row);
-  int64_t next = begin / row + kChosenRows;
+
+  const bool is_long = has_long_rows(mask_, width_);
+  form_ = Form::tiles;
+  if (!is_long && prices.cheapest(0, 0) == Form::tiles) return;
   // Tiles stay together, to keep what their buffers have read ahead.
-  while (form == Form::tiles && next < last && form_at(next) == form) next += kChosenRows;
-  return {form, std::min(next, last) * row};
+  int64_t next = first;
+  while (!is_long && next < last && sample_favours_tiles(next)) next += count_from(next);
+  if (next == first) {
+    next += count_from(first);
+    bits_.read(flags, first, next - first);
+    form_ = is_long ? Form::runs : prices.cheapest(bits_);
+  }
+  end_ = std::min(end_, next * row());
 }
 
 }  // namespace strew::cpu

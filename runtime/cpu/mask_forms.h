@@ -1,7 +1,8 @@
-// Chooses how each stretch of a masked op runs, from what its mask holds there.
+// Cuts a masked op into stretches, and chooses how each runs from what the mask holds there.
 #pragma once
 
 #include "runtime/cpu/mask.h"
+#include "runtime/cpu/mask_bits.h"
 
 namespace strew::cpu {
 
@@ -11,40 +12,61 @@ enum class Form {
   picks,  // the true rows are listed and moved
 };
 
-// What an op does, as far as the choice goes.
+// What an op does, as far as the choice goes. Costs are rough, and in picoseconds for each position.
 struct MaskedWork {
-  const Mask& mask;
-  int width;
-  double blended_bytes;  // the time that tiles take for a position, in units of blend_picoseconds
-  int staged;            // operands that tiles would copy through a buffer
-  bool copies_all;       // whether the false positions are moved too
-  int picked_dims;       // Picks::dims_to_unravel, or zero
+  double blending;
+  double staging;   // the sum of staging_cost over the operands
+  bool copies_all;  // whether the false positions are moved too
+  int picked_dims;  // Picks::dims_to_unravel, or zero
 };
+double staging_cost(const Stream& operand);
 
-// Rows that are so long that each may be a run.
+// Whether a row is so long that it may as well be a run.
 inline bool has_long_rows(const Mask& mask, int width) { return mask.stream().repeats() * width >= kMaxTile; }
 
-// Whether the op is so small that a choice would cost more than it saves.
-inline bool is_brief(const Mask& mask, int width) { return mask.stream().size() * width <= 4096; }
+class Stretch {
+ public:
+  Stretch(const Mask& mask, int width) : mask_(mask), width_(width) {}
 
-struct Stretch {
-  Form form;
-  int64_t end;
-};
-// The stretch from `begin`, up to `end` at most. Both lie between rows, unless those are long.
-Stretch next_stretch(const MaskedWork& work, int64_t begin, int64_t end);
-
-// Calls visit(form, begin, end) for stretches that make up [begin, end). describe() gives the MaskedWork.
-template <class Describe, class Visit>
-void for_each_stretch(const Mask& mask, int width, int64_t begin, int64_t end, const Describe& describe,
-                      const Visit& visit) {
-  while (begin < end) {
-    const Stretch stretch = is_brief(mask, width)        ? Stretch{Form::tiles, end}
-                            : has_long_rows(mask, width) ? Stretch{Form::runs, end}
-                                                         : next_stretch(describe(), begin, end);
-    visit(stretch.form, begin, stretch.end);
-    begin = stretch.end;
+  // Calls visit() as each of the stretches of [begin, end) in turn. describe() gives the MaskedWork. Unless
+  // rows are long, the range holds whole ones.
+  template <class Describe, class Visit>
+  void cover(int64_t begin, int64_t end, const Describe& describe, const Visit& visit) {
+    // So small an op would spend more on a choice than it could save.
+    const bool is_brief = mask_.stream().size() * width_ <= 2 * kMaxTile;
+    for (begin_ = begin; begin_ < end; begin_ = end_) {
+      end_ = end;
+      if (!is_brief) choose(describe());
+      visit();
+    }
   }
-}
+
+  Form form() const { return form_; }
+  int64_t begin() const { return begin_; }
+  int64_t end() const { return end_; }
+
+  // The rest is for forms other than tiles.
+  int64_t row() const { return mask_.stream().repeats(); }
+  const MaskBits& rows() const { return bits_; }
+  // Calls visit(value, position, count) for each run of one value.
+  template <class Visit>
+  void for_each_run(const Visit& visit) const {
+    const int64_t origin = begin_ / row() * row();
+    bits_.for_each_run([&](bool value, int64_t first, int64_t last) {
+      const int64_t position = std::max(begin_, origin + first * row());
+      visit(value, position, std::min(end_, origin + last * row()) - position);
+    });
+  }
+
+ private:
+  // Sets the form from `begin_` on, and brings `end_` in to where that stops.
+  void choose(const MaskedWork& work);
+
+  const Mask& mask_;
+  int width_;
+  Form form_ = Form::tiles;
+  int64_t begin_ = 0, end_ = 0;
+  MaskBits bits_;
+};
 
 }  // namespace strew::cpu

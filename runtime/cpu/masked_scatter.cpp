@@ -23,11 +23,11 @@ struct Job {
   Windows out_windows, self_windows, mask_windows;
 };
 
-// Each of these does the positions [begin, end), taking the source from `taken` on. It returns where the
+// Each of these does a stretch of positions, taking the source from `taken` on. It returns where the
 // next true position would take from, which is past the end if the source has run out.
 
-int64_t move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
-  job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
+int64_t move_runs(const Job& job, const Stretch& stretch, int64_t taken) {
+  stretch.for_each_run([&](bool value, int64_t position, int64_t count) {
     if (value) {
       if (taken + count <= job.source.size()) copy_stretch(job.out, position, job.source, taken, count);
       taken += count;
@@ -38,9 +38,9 @@ int64_t move_runs(const Job& job, int64_t begin, int64_t end, int64_t taken) {
   return taken;
 }
 
-int64_t move_picks(const Job& job, int64_t begin, int64_t end, int64_t taken) {
-  Picks picks(job.mask, job.out);
-  picks.for_each_tile(begin, end, [&](int64_t position, int64_t count) {
+int64_t move_picks(const Job& job, const Stretch& stretch, int64_t taken) {
+  Picks picks(stretch, job.out);
+  picks.for_each_tile([&](int64_t position, int64_t count) {
     if (!job.in_place && picks.trues() < count) copy_stretch(job.out, position, job.self, position, count);
     if (taken + picks.trues() <= job.source.size()) picks.scatter(job.source.dense_at(taken, picks.trues()));
     taken += picks.trues();
@@ -97,9 +97,9 @@ int64_t blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_
 }
 
 MaskedWork describe(const Job& job) {
-  const int staged = !job.out.is_dense() + !job.self.is_dense() + !job.source.is_dense();
-  return {job.mask, job.out.width(), job.out.width() + 0.5,
-          staged,   !job.in_place,   job.source.is_dense() ? Picks::dims_to_unravel(job.mask, job.out) : 0};
+  return {static_cast<double>(tuning().blend_picoseconds) * (job.out.width() + 0.5),
+          staging_cost(job.out) + staging_cost(job.self) + staging_cost(job.source), !job.in_place,
+          job.source.is_dense() ? Picks::dims_to_unravel(job.mask, job.out) : 0};
 }
 
 }  // namespace
@@ -132,14 +132,15 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
   bool ran_out = false;
   team.run([&](int task) {
     int64_t taken = shares.before(task);
-    const auto run = [&](Form form, int64_t begin, int64_t end) {
+    Stretch stretch(job.mask, width);
+    const auto run = [&] {
       if (taken > job.source.size()) return;
-      taken = form == Form::tiles  ? blend_tiles(job, task, begin, end, taken)
-              : form == Form::runs ? move_runs(job, begin, end, taken)
-                                   : move_picks(job, begin, end, taken);
+      taken = stretch.form() == Form::tiles  ? blend_tiles(job, task, stretch.begin(), stretch.end(), taken)
+              : stretch.form() == Form::runs ? move_runs(job, stretch, taken)
+                                             : move_picks(job, stretch, taken);
     };
-    for_each_stretch(
-        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
+    stretch.cover(
+        shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
     // Only a lone task, which has not counted first, can fail.
     if (taken > job.source.size()) ran_out = true;
   });

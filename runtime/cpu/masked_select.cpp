@@ -15,11 +15,11 @@ struct Job {
   Windows self_windows, mask_windows;
 };
 
-// Each of these packs the positions [begin, end) into `out` from `written` on, and writes nothing at or past
+// Each of these packs a stretch of positions into `out` from `written` on, and writes nothing at or past
 // `limit`. It returns where the next true position would go.
 
-int64_t pack_runs(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
-  job.mask.for_each_run(begin, end, [&](bool value, int64_t position, int64_t count) {
+int64_t pack_runs(const Job& job, const Stretch& stretch, int64_t written, int64_t limit) {
+  stretch.for_each_run([&](bool value, int64_t position, int64_t count) {
     if (!value) return;
     if (written + count <= limit) copy_stretch(job.out, written, job.self, position, count);
     written += count;
@@ -27,9 +27,9 @@ int64_t pack_runs(const Job& job, int64_t begin, int64_t end, int64_t written, i
   return written;
 }
 
-int64_t pack_picks(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
-  Picks picks(job.mask, job.self);
-  picks.for_each_tile(begin, end, [&](int64_t /*position*/, int64_t /*count*/) {
+int64_t pack_picks(const Job& job, const Stretch& stretch, int64_t written, int64_t limit) {
+  Picks picks(stretch, job.self);
+  picks.for_each_tile([&](int64_t /*position*/, int64_t /*count*/) {
     if (written + picks.trues() <= limit) picks.gather(job.out.dense_at(written, picks.trues()));
     written += picks.trues();
   });
@@ -68,11 +68,8 @@ int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t
 }
 
 MaskedWork describe(const Job& job) {
-  return {job.mask,
-          job.out.width(),
-          job.out.width() + 1.5,
-          !job.self.is_dense() + !job.out.is_dense(),
-          false,
+  return {static_cast<double>(tuning().blend_picoseconds) * (job.out.width() + 1),
+          staging_cost(job.self) + staging_cost(job.out), false,
           job.out.is_dense() ? Picks::dims_to_unravel(job.mask, job.self) : 0};
 }
 
@@ -95,13 +92,15 @@ strew_status pack(Call& call, Job& job, int64_t& total) {
   team.run([&](int task) {
     const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
     int64_t next = shares.before(task);
-    const auto run = [&](Form form, int64_t begin, int64_t end) {
-      next = form == Form::tiles  ? pack_tiles(job, task, begin, end, next, limit)
-             : form == Form::runs ? pack_runs(job, begin, end, next, limit)
-                                  : pack_picks(job, begin, end, next, limit);
+    Stretch stretch(job.mask, width);
+    const auto run = [&] {
+      next = stretch.form() == Form::tiles
+                 ? pack_tiles(job, task, stretch.begin(), stretch.end(), next, limit)
+             : stretch.form() == Form::runs ? pack_runs(job, stretch, next, limit)
+                                            : pack_picks(job, stretch, next, limit);
     };
-    for_each_stretch(
-        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
+    stretch.cover(
+        shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
     if (!counted) total = next;
   });
   return STREW_OK;

@@ -29,8 +29,8 @@ int Picks::dims_to_unravel(const Mask& mask, const Stream& spread) {
                                                                     : 0;
 }
 
-Picks::Picks(const Mask& mask, const Stream& spread)
-    : mask_(mask), row_(mask.stream().repeats()), rows_(spread.every(row_)) {
+Picks::Picks(const Stretch& stretch, const Stream& spread)
+    : stretch_(stretch), row_(stretch.row()), rows_(spread.every(row_)) {
   // A tile that has just been copied is still in cache when its true rows are overwritten.
   tile_ =
       std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread.width())) & -kTileStep, kTileStep, kMaxTile);

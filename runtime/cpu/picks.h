@@ -1,7 +1,7 @@
 // Lists the true rows of a mask a tile at a time, and moves only those. A lone element counts as a row.
 #pragma once
 
-#include "runtime/cpu/mask.h"
+#include "runtime/cpu/mask_forms.h"
 
 namespace strew::cpu {
 
@@ -10,17 +10,16 @@ class Picks {
   // The dims that locate a row of `spread`, which lies like the mask, or zero if its rows cannot be picked.
   static int dims_to_unravel(const Mask& mask, const Stream& spread);
 
-  Picks(const Mask& mask, const Stream& spread);
+  Picks(const Stretch& stretch, const Stream& spread);
 
-  // Lists each tile of [begin, end), which holds whole rows, and calls visit(position, count) for it.
+  // Lists each tile of the stretch, and calls visit(position, count) for it.
   template <class Visit>
-  void for_each_tile(int64_t begin, int64_t end, const Visit& visit) {
-    const Stream flags = mask_.stream().without_repeats();
-    const int64_t last = end / row_;
-    Reader reader(flags, last);
-    for (first_ = begin / row_; first_ < last; first_ += tile_) {
-      const int64_t count = std::min(tile_, last - first_);
-      picked_ = MaskBits(reader.read(first_, count), count).list_trues(positions_);
+  void for_each_tile(const Visit& visit) {
+    const MaskBits& bits = stretch_.rows();
+    for (int64_t done = 0; done < bits.size(); done += tile_) {
+      const int64_t count = std::min(tile_, bits.size() - done);
+      first_ = stretch_.begin() / row_ + done;
+      picked_ = bits.list_trues(done, count, positions_);
       visit(first_ * row_, count * row_);
     }
   }
@@ -34,7 +33,7 @@ class Picks {
  private:
   void move(char* packed, bool is_scatter);
 
-  const Mask& mask_;
+  const Stretch& stretch_;
   int64_t row_;
   Stream rows_;
   int64_t tile_, first_ = 0;

@@ -50,6 +50,11 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Wal
   return limits;
 }
 
+bool has_one_value(const Nest& nest) {
+  return std::all_of(nest.loops, nest.loops + nest.rank,
+                     [](const Loop& loop) { return loop.stride[kStream] == 0; });
+}
+
 // Moves the whole box of elements that shares each index as one copy, if the boxes are large and are not the
 // short dense rows that the row kernels take. Returns nothing if they are not.
 std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) {
@@ -62,7 +67,7 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
     indices.remove(i);
   }
   const Loop& x = job.nest.loops[0];
-  const bool dense_rows = job.has_rows() && x.stride[kStream] != 0;
+  const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || has_one_value(job.nest));
   if (dense_rows ? x.extent * job.width < kCopiedRowBytes
                  : box.size() < kCopiedBoxElements || (x.stride[kIndex] != 0 && x.extent > 2))
     return {};
@@ -82,11 +87,8 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
 
 bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
   nest.pad_to(3);
-  const Loop &x = nest.loops[0], &y = nest.loops[1];
-  const bool repeats_value = x.stride[kStream] == 0 && x.extent > 1;
-  const bool is_scalar = repeats_value && y.stride[kStream] == 0 && nest.loops[2].stride[kStream] == 0 &&
-                         std::all_of(nest.loops + 3, nest.loops + nest.rank,
-                                     [](const Loop& loop) { return loop.stride[kStream] == 0; });
+  const bool repeats_value = nest.loops[0].stride[kStream] == 0 && nest.loops[0].extent > 1;
+  const bool is_scalar = repeats_value && has_one_value(nest);
   const bool by_rows = job.has_rows() && (!repeats_value || is_scalar);
   Limits limits = box_limits(job, nest, by_rows, walk);
 

@@ -27,8 +27,8 @@ struct Job {
   Windows mask_windows;
 };
 
-void move_runs(const Job& job, int64_t begin, int64_t end) {
-  job.mask.for_each_run(begin, end, [&](bool flag, int64_t position, int64_t count) {
+void move_runs(const Job& job, const Stretch& stretch) {
+  stretch.for_each_run([&](bool flag, int64_t position, int64_t count) {
     const Value& value = flag ? job.if_true : job.if_false;
     if (!value.is_out) copy_stretch(job.out, position, value.stream, position, count);
   });
@@ -55,10 +55,14 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
 }
 
 MaskedWork describe(const Job& job) {
-  const auto is_staged = [](const Stream& stream) { return !stream.is_dense() && !stream.is_scalar(); };
-  const int staged = is_staged(job.out) + is_staged(job.if_true.stream) + is_staged(job.if_false.stream);
-  // With no network to pass through, a blend takes less than half as long.
-  return {job.mask, job.out.width(), job.out.width() * 0.4, staged, !job.if_false.is_out, 0};
+  // A blend runs at the speed of its streams.
+  constexpr double kStreamingAByte = 11;
+  MaskedWork work{job.out.width() * kStreamingAByte, staging_cost(job.out), !job.if_false.is_out, 0};
+  for (const Value* value : {&job.if_true, &job.if_false}) {
+    if (!value->is_out && !value->stream.is_scalar()) work.blending += job.out.width() * kStreamingAByte;
+    work.staging += staging_cost(value->stream);
+  }
+  return work;
 }
 
 }  // namespace
@@ -78,11 +82,13 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
 
   const Shares shares(team, job.mask);
   team.run([&](int task) {
-    const auto run = [&](Form form, int64_t begin, int64_t end) {
-      form == Form::runs ? move_runs(job, begin, end) : blend(job, task, begin, end);
+    Stretch stretch(job.mask, width);
+    const auto run = [&] {
+      stretch.form() == Form::runs ? move_runs(job, stretch)
+                                   : blend(job, task, stretch.begin(), stretch.end());
     };
-    for_each_stretch(
-        job.mask, width, shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
+    stretch.cover(
+        shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
   });
   return STREW_OK;
 }

@@ -40,6 +40,23 @@ TEST(Extremes, ASlidingWindowThatOverlapsOutCostsItsMemory) {
   expect_values(writing_to(line.narrow(0, 997, 3), call), {1000, 999, 998});
 }
 
+TEST(Extremes, SelectingFromAVastBroadcastFailsAtOnce) {
+  const Call call = masked_select(counting({1}).expand({kVast, 2}), vector_of(kBool, {0, 1}), 10);
+  EXPECT_EQ(call.run(make_context(1).get()), STREW_OUTPUT_TOO_SMALL);
+  EXPECT_EQ(call.count.values()[0], static_cast<double>(kVast));
+}
+
+// The sums are past 2^53, where a double no longer tells these means from the integer above them.
+TEST(Extremes, AnIntegerMeanOfMillionsStillFloors) {
+  const Tensor index = zeros({1}, kI64).expand({9'000'001});
+  for (const double value : {double{INT32_MAX}, double{INT32_MIN + 1}, -2'000'000'001.0}) {
+    for (const double own : {value - 1, value}) {
+      expect_values(
+          scatter(vector_of(kI32, {own}), 0, index, scalar(kI32, value), reducing(STREW_REDUCE_MEAN)), {own});
+    }
+  }
+}
+
 TEST(Extremes, SmallTensorsThatBroadcastToManyPositionsAllocateNothing) {
   const Tensor mask = zeros({4096}, kBool);
   *mask.at(7) = std::byte{1};

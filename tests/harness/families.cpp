@@ -110,6 +110,14 @@ void short_inner_dims(Problem& problem, Rng& rng, int64_t i) {
   anything(problem, rng, i);
 }
 
+// Masks whose stretches each suit another form: sparse, in runs, dense, and uniform.
+void patchy_masks(Problem& problem, Rng& rng, int64_t i) {
+  const int64_t length = std::array{1, 1, 3, 20}[i % 4];
+  set_rows(problem, rng, rng.between(70 * kKi, 140 * kKi) / (length == 20 ? 2 : 1), length);
+  problem.mask.is_patchy = true;
+  if (i % 8 < 4) make_plain(problem);
+}
+
 void permuted(Problem& problem, Rng& rng, int64_t i) {
   const int64_t rank = rng.between(2, 4);
   problem.set_shape(rng, random_shape(rng, rank, 4 + some_size(rng)));
@@ -192,6 +200,9 @@ std::vector<Family> families_of(Op op) {
       {"Permuted", 100, permuted},
       {"HighRanks", 4 * 11, high_ranks},
   };
+  if (op == Op::kMaskedScatter || op == Op::kMaskedSelect || op == Op::kWhere) {
+    families.push_back({"PatchyMasks", 16, patchy_masks});
+  }
   if (is_indexed(op)) {
     families.insert(families.end(), {{"PowerOfTwoPitch", 16, power_of_two_pitch},
                                      {"EachDim", 24, each_dim},

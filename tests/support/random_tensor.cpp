@@ -133,10 +133,15 @@ void fill_numbers(Rng& rng, const Tensor& tensor, int32_t reduce, double edge_sh
   for (int64_t left = tensor.size(); left > 0; --left) store_integer(dtype, cursor.next(), rng.pick(pool));
 }
 
-void fill_mask(Rng& rng, const Tensor& mask, const MaskPattern& pattern) {
+void fill_mask(Rng& rng, const Tensor& mask, MaskPattern pattern) {
   Cursor cursor(*mask);
   int flag = 0;
-  for (int64_t left = mask.size(), run = 0; left > 0; --left, --run) {
+  for (int64_t left = mask.size(), run = 0, patch = 0; left > 0; --left, --run, --patch) {
+    if (pattern.is_patchy && patch == 0) {
+      patch = rng.between(10'000, 40'000);
+      pattern.density = rng.pick({0.0, 0.01, 0.5, 1.0});
+      pattern.longest_run = rng.pick({1, 1, 4000});
+    }
     if (run == 0) {
       flag = rng.chance(pattern.density) ? 1 : 0;
       run = pattern.longest_run == 1 ? 1 : rng.between(1, pattern.longest_run);

@@ -30,9 +30,10 @@ void fill_numbers(Rng& rng, const Tensor& tensor, int32_t reduce, double edge_sh
 struct MaskPattern {
   double density = 0.5;
   int64_t longest_run = 1;
-  bool any_byte = false;  // true is any non-zero byte, not only 1
+  bool any_byte = false;   // true is any non-zero byte, not only 1
+  bool is_patchy = false;  // the density and the longest run are drawn again every few ten thousand flags
 };
-void fill_mask(Rng& rng, const Tensor& mask, const MaskPattern& pattern);
+void fill_mask(Rng& rng, const Tensor& mask, MaskPattern pattern);
 int64_t count_true(const Tensor& mask, const Shape& broadcast_to);
 
 enum class IndexPattern { kUniform, kPermutation, kSorted, kOneHot, kMostlyHot, kEnds };
