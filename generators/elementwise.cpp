@@ -35,8 +35,9 @@ class Where : public Kernel<Where> {
     start_at_zero(mask, if_true, if_false, out);
     allow_any_strides(if_true, if_false);
     const Func selected = select(broadcast(mask), broadcast(if_true), broadcast(if_false));
+    const int widest = tuned().vector_lanes(storage()) * tuned()["unroll"], narrow = 8;
     const std::vector<Band> bands =
-        overlapping_bands(out, {tuned().vector_lanes(storage()) * tuned()["unroll"], 1});
+        overlapping_bands(out, widest > 2 * narrow ? std::vector{widest, narrow, 1} : std::vector{widest, 1});
     leave_undefined(out, 1, storage());
     for (const Band& band : bands) {
       Expr value = selected(band.column());

@@ -76,15 +76,22 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   }
   for (int width = 2; width < kShortRow; ++width)
     p.out.specialize(out.width() == width).unroll(x, width, TailStrategy::RoundUp);
-  p.out.unroll(x, 4, TailStrategy::GuardWithIf);
+  // Each unrolled step takes a register for each stride that is not known.
+  for (const Expr& known : {step(p.self, 0) == 1, step(p.self, 0) == 0, step(out, 0) == 1}) {
+    p.out.specialize(known).unroll(x, 4, TailStrategy::GuardWithIf);
+  }
+  p.out.unroll(x, 2, TailStrategy::GuardWithIf);
 }
 
 void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {
-  for (int i = 0; i < std::ssize(p.bands); ++i) schedule_band(p.out.update(i), p.bands[i]);
-  for (const int true_stride : {1, 0}) {
-    for (const int false_stride : {1, 0}) {
-      p.out.update(0).specialize(p.if_true.dim(0).stride() == true_stride &&
-                                 p.if_false.dim(0).stride() == false_stride);
+  for (int i = 0; i < std::ssize(p.bands); ++i) {
+    schedule_band(p.out.update(i), p.bands[i]);
+    if (p.bands[i].lanes == 1) continue;
+    for (const int true_stride : {1, 0}) {
+      for (const int false_stride : {1, 0}) {
+        p.out.update(i).specialize(p.if_true.dim(0).stride() == true_stride &&
+                                   p.if_false.dim(0).stride() == false_stride);
+      }
     }
   }
 }

@@ -16,8 +16,8 @@ configure_file(locations.h.in locations.h.in @ONLY)
 file(GENERATE OUTPUT locations.h INPUT "${CMAKE_CURRENT_BINARY_DIR}/locations.h.in")
 
 add_library(strew_tuner STATIC
-  builder.cpp bundle.cpp compare.cpp files.cpp lab.cpp process.cpp report.cpp search.cpp section.cpp tune.cpp
-  workbench.cpp)
+  builder.cpp bundle.cpp compare.cpp files.cpp lab.cpp process.cpp report.cpp search.cpp section.cpp trial.cpp
+  tune.cpp workbench.cpp)
 target_include_directories(strew_tuner PUBLIC "${PROJECT_BINARY_DIR}")
 target_link_libraries(strew_tuner PUBLIC strew_measuring)
 target_precompile_headers(strew_tuner PRIVATE <filesystem> <nlohmann/json.hpp>)

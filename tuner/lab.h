@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "tuner/measure/protocol.h"
 #include "tuner/section.h"
+#include "tuner/trial.h"
 
 namespace strew::tuner {
 
@@ -21,11 +21,6 @@ enum class Stage {
   kScout,    // briefly, to the end
   kConfirm,  // for longer, up to the first loss, after checking awkward sizes and layouts too
   kReport,   // for longer, to the end
-};
-
-struct Trial {
-  std::string failure;  // if the candidate did not compile, crashed, hung or was wrong
-  std::vector<Result> results;
 };
 
 class Lab {

@@ -36,37 +36,6 @@ std::string count_workloads(size_t count) {
   return std::to_string(count) + (count == 1 ? " workload" : " workloads");
 }
 
-std::optional<double> speedup_with(const Result& result, Verdict verdict) {
-  for (const Comparison& comparison : result.comparisons) {
-    if (comparison.verdict == verdict) return comparison.speedup;
-  }
-  return std::nullopt;
-}
-
-std::optional<double> loss_of(const Trial& trial) {
-  return trial.results.empty() ? std::nullopt : speedup_with(trial.results.back(), Verdict::kSlower);
-}
-
-// Why a candidate is out for good, or nothing.
-std::string objection(const Trial& trial) {
-  const std::optional<double> loss = loss_of(trial);
-  if (!trial.failure.empty() || !loss) return trial.failure;
-  return "loses, " + format_ratio(*loss) + " on " + trial.results.back().workload;
-}
-
-std::set<std::string> wins_of(const Trial& trial) {
-  std::set<std::string> workloads;
-  for (const Result& result : trial.results) {
-    if (speedup_with(result, Verdict::kFaster)) workloads.insert(result.workload);
-  }
-  return workloads;
-}
-
-bool wins_again(const Trial& first, const Trial& second) {
-  const std::set<std::string> earlier = wins_of(first), later = wins_of(second);
-  return std::find_first_of(earlier.begin(), earlier.end(), later.begin(), later.end()) != earlier.end();
-}
-
 void record_gains(Journal& journal, const Trial& win) {
   for (const Result& result : win.results) {
     const auto [gains, is_first] = journal.gains.emplace(result.workload, result.comparisons);
@@ -276,9 +245,7 @@ Trial Search::attempt(const Section& section, const Json& values, Names workload
 
 // A gain that noise hid is looked for once more, in the next round.
 bool Search::earns_retry(const Section& section, const Json& values, const Trial& trial) {
-  const auto may_lead = [](const Result& result) { return speedup_with(result, Verdict::kUnclear) > 1; };
-  return std::any_of(trial.results.begin(), trial.results.end(), may_lead) &&
-         retried_.insert(key_of(section, values)).second;
+  return may_lead(trial) && retried_.insert(key_of(section, values)).second;
 }
 
 size_t& Search::tried(const Section& section, const Json& values) {

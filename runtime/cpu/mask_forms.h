@@ -33,7 +33,7 @@ class Stretch {
   template <class Describe, class Visit>
   void cover(int64_t begin, int64_t end, const Describe& describe, const Visit& visit) {
     // So small an op would spend more on a choice than it could save.
-    const bool is_brief = mask_.stream().size() * width_ <= 2 * kMaxTile;
+    const bool is_brief = mask_.stream().size() * width_ <= 2 * kMaxTile && row() * width_ < 256;
     for (begin_ = begin; begin_ < end; begin_ = end_) {
       end_ = end;
       if (!is_brief) choose(describe());

@@ -78,6 +78,26 @@ bool is_comparable(const Call& call, strew_status status, bool edited) {
          (status == STREW_OK && !is_scatter(call.op) && call.op != Op::kMaskedSelect);
 }
 
+// The helpers take any descriptor, and give the shape that an accepted call has.
+std::string find_shape_fault(const Call& call, bool is_accepted) {
+  int64_t shape[STREW_MAX_RANK];
+  const DLTensor& out = *call.out;
+  int32_t rank = out.ndim;
+  strew_status status = STREW_OK;
+  if (call.op == Op::kWhere) {
+    const DLTensor* inputs[] = {&*call.inputs[0], &*call.inputs[1], &*call.inputs[2]};
+    status = strew_broadcast_shape(inputs, 3, shape, &rank);
+  } else if (call.op == Op::kConstantPad) {
+    status = strew_constant_pad_shape(&*call.inputs[0], call.pads.data(),
+                                      static_cast<int32_t>(call.pads.size()), shape);
+  } else {
+    return "";
+  }
+  const bool agrees = !is_accepted || (status == STREW_OK &&
+                                       std::equal(shape, shape + rank, out.shape, out.shape + out.ndim));
+  return agrees ? "" : "the shape helper disagrees";
+}
+
 std::string find_fault(const Call& call, strew_context* context, Heap heap, bool edited) {
   bool invalid = false, outside = false;
   for (const Tensor& tensor : call.tensors()) {
@@ -92,6 +112,7 @@ std::string find_fault(const Call& call, strew_context* context, Heap heap, bool
   const std::string message = status == STREW_OK ? "" : strew_last_error();
   if (status != STREW_OK && !message.starts_with(name_of(call.op) + ": "))
     return "no op is named: " + message;
+  if (std::string fault = find_shape_fault(call, status == STREW_OK); !fault.empty()) return fault;
   if (status == STREW_INVALID_ARGUMENT || status == STREW_UNSUPPORTED) {
     const bool for_overlap = !invalid && message.ends_with("overlaps itself");
     if (!edited || (for_overlap && !overlaps_itself(call.out))) return "wrongly refused: " + message;
