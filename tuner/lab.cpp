@@ -21,6 +21,14 @@ size_t count_within(const std::vector<Profile>& profiles, double seconds) {
   return count;
 }
 
+std::vector<Profile> spread_within(const std::vector<Profile>& profiles, double seconds) {
+  size_t last = profiles.size() - 1;
+  while (last > 0 && profiles[last].cost > seconds) --last;
+  std::vector<Profile> spread;
+  for (const size_t i : std::set<size_t>{0, last / 2, last}) spread.push_back(profiles[i]);
+  return spread;
+}
+
 Names names_of(const std::vector<Profile>& profiles, size_t begin, size_t end) {
   Names names;
   for (size_t i = begin; i < end; ++i) names.push_back(profiles[i].name);

@@ -49,6 +49,9 @@ std::vector<Profile> dependents(const Lab& lab, const Section& section);
 // The length of the longest start of `profiles` that can be screened in `seconds`.
 size_t count_within(const std::vector<Profile>& profiles, double seconds);
 
+// The largest of `profiles` that can be screened in `seconds`, the smallest, and the one between them.
+std::vector<Profile> spread_within(const std::vector<Profile>& profiles, double seconds);
+
 double total_cost(const std::vector<Profile>& profiles, size_t begin, size_t end);
 Names names_of(const std::vector<Profile>& profiles, size_t begin, size_t end);
 

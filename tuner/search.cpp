@@ -22,8 +22,9 @@ constexpr double kLeastMeanSpeedup = 0.99;
 // The parameter that chooses an algorithm, and the gain that moves a climb from one foothold to the next.
 constexpr const char* kStrategy = "strategy";
 constexpr double kLeastStep = 1.01;
-// A strategy that starts below this waits for a later round, and has this mark in the journal.
-constexpr double kLeastPromise = 0.6;
+// A strategy that starts below this share of the best waits for a later round, and has this mark in the
+// journal.
+constexpr double kLeastPromise = 0.7;
 constexpr size_t kUnpromising = 1;
 
 double confirming_cost(const std::vector<Profile>& profiles) {
@@ -78,55 +79,62 @@ bool Search::run_round(int round) {
     for (Section& section : sections_) {
       if (dependents(lab_, section).empty()) continue;
       has_more_ |= depth < 2 && std::ssize(section.ranges) > changed;
+      if (changed == 1) has_won |= explore(section, round == 0 ? kLeastPromise : 0);
       if (round == 0) has_won |= improve(section, values_of_siblings(sections_, section), allowance);
       for (const Names& parameters : parameter_sets(section, changed)) {
         has_won |= improve(section, alternatives(section, parameters), allowance);
         // A winner has new neighbours, which are cheaper than the rest of a deep round.
         if (has_won && round > 0) return true;
       }
-      if (changed == 1) has_won |= try_another_strategy(section, round == 0 ? kLeastPromise : 0);
     }
   }
   return has_won;
 }
 
-// Climbs from the most promising strategy that has not had its turn, and lets the summit face the incumbent.
-bool Search::try_another_strategy(Section& section, double least_speedup) {
-  const std::vector<Profile> profiles = dependents(lab_, section);
+// Small wins would soon reach values that no change beats on every workload, though others are far better on
+// average. So each strategy is first climbed by the average, and only its summit faces the incumbent.
+bool Search::explore(Section& section, double least_promise) {
   if (!section.ranges.contains(kStrategy)) return false;
-  const size_t reach = std::max<size_t>(1, count_within(profiles, kFirstAllowance));
-  const Names workloads = names_of(profiles, 0, reach);
-  double candidates = 0;
-  for (const Json& range : section.ranges) candidates += static_cast<double>(range.size() - 1);
-  if (lab_.seconds_left() <
-      candidates * (kBuildSeconds + total_cost(profiles, 0, reach)) + confirming_cost(profiles)) {
-    return false;
-  }
-
-  const auto had_its_turn = [&](const Json& values) -> size_t& { return tried(section, values[kStrategy]); };
-  had_its_turn(section.values) = Journal::kSettled;
-  std::optional<Foothold> start;
-  for (const Json& values : alternatives(section, {kStrategy})) {
-    size_t& turn = had_its_turn(values);
-    if (turn == Journal::kSettled || (turn == kUnpromising && least_speedup > 0)) continue;
-    const Foothold rival = scout(section, values, workloads);
-    if (rival.speedup < least_speedup) {
-      turn = kUnpromising;
-    } else if (!start || rival.speedup > start->speedup) {
-      start = rival;
+  const auto turn_of = [&](const Json& values) -> size_t& { return tried(section, values[kStrategy]); };
+  const auto is_due = [&](const Json& values) {
+    return turn_of(values) == 0 || (turn_of(values) == kUnpromising && least_promise == 0);
+  };
+  const auto with_each_strategy = [&](Json values) {
+    std::vector<Json> all;
+    for (const Json& strategy : section.ranges[kStrategy]) {
+      values[kStrategy] = strategy;
+      if (is_due(values)) all.push_back(values);
     }
+    return all;
+  };
+  const std::vector<Profile> profiles = dependents(lab_, section),
+                             sample = spread_within(profiles, kFirstAllowance);
+  const Names workloads = names_of(sample, 0, sample.size());
+  double steps = 0;
+  for (const Json& range : section.ranges) steps += static_cast<double>(range.size() - 1);
+  const double climbing = steps * (kBuildSeconds + total_cost(sample, 0, sample.size()));
+  const auto has_time = [&] { return lab_.seconds_left() > climbing + confirming_cost(profiles); };
+  has_more_ |= least_promise > 0;
+  if (with_each_strategy(section.values).empty() || !has_time()) return false;
+
+  Foothold base{section.values, 1};
+  for (const Json& values : values_of_siblings(sections_, section))
+    base = std::max(base, scout(section, values, workloads));
+  std::vector<Foothold> starts, summits;
+  for (const Json& values : with_each_strategy(base.values)) {
+    starts.push_back(values == base.values ? base : scout(section, values, workloads));
   }
-  has_more_ |= start.has_value() || least_speedup > 0;
-  save_(best_);
-  if (!start) return false;
-  const Foothold summit = climb(section, *start, workloads);
-  std::vector<Finalist> finalists;
-  if (summit.speedup > kLeastMeanSpeedup) {
-    tried(section, summit.values) = 0;
-    screen(section, summit.values, reach, finalists);
+  std::sort(starts.rbegin(), starts.rend());
+  for (const Foothold& start : starts) {
+    if (start.speedup >= least_promise * starts.front().speedup && has_time())
+      summits.push_back(climb(section, start, workloads));
   }
-  const bool has_won = !finalists.empty() && confirm(section, finalists.front());
-  had_its_turn(summit.values) = Journal::kSettled;
+  std::sort(summits.rbegin(), summits.rend());
+  const bool has_won = std::any_of(summits.begin(), summits.end(), [&](const Foothold& summit) {
+    return summit.speedup > kLeastStep && improve(section, {summit.values}, kFirstAllowance);
+  });
+  for (const Foothold& start : starts) turn_of(start.values) = kUnpromising;
+  for (const Foothold& summit : summits) turn_of(summit.values) = Journal::kSettled;
   save_(best_);
   return has_won;
 }
@@ -145,6 +153,7 @@ Search::Foothold Search::climb(const Section& section, Foothold start, const Nam
 }
 
 Search::Foothold Search::scout(const Section& section, const Json& values, const Names& workloads) {
+  if (values == section.values) return {values, 1};
   Trial trial{lab_.build(with_values(best_, section, values, isa_), Stage::kScout), {}};
   if (trial.failure.empty()) trial = lab_.measure(workloads, Stage::kScout);
   const double speedup = trial.failure.empty() ? mean_speedup(trial.results) : 0;

@@ -1,7 +1,6 @@
-// Local search that deepens. It first tries what suits a kernel's other types, then changes one parameter at
-// a time, and screens on the smallest workloads. A strategy can lose only because the numbers suit its rival,
-// so it also climbs from each of those. Each round without a winner adds larger workloads, and every second
-// one changes one more parameter at once.
+// Local search that deepens. It first climbs each of a kernel's strategies. Then it tries what suits the
+// kernel's other types, changes one parameter at a time, and screens on the smallest workloads. Each round
+// without a winner adds larger workloads, and every second one changes one more parameter at once.
 #pragma once
 
 #include <functional>
@@ -32,10 +31,12 @@ class Search {
   struct Foothold {
     Json values;
     double speedup = 0;
+
+    bool operator<(const Foothold& other) const { return speedup < other.speedup; }
   };
 
   bool run_round(int round);
-  bool try_another_strategy(Section& section, double least_speedup);
+  bool explore(Section& section, double least_promise);
   Foothold climb(const Section& section, Foothold start, const Names& workloads);
   Foothold scout(const Section& section, const Json& values, const Names& workloads);
   bool improve(Section& section, const std::vector<Json>& candidates, double allowance);

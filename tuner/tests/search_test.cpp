@@ -131,6 +131,15 @@ TEST_F(SearchTest, ClimbsFromAStrategyThatLosesWithItsRivalsNumbers) {
   EXPECT_EQ(log_, "");
 }
 
+TEST_F(SearchTest, ReachesTheBestAverageThatSmallWinsWouldBlock) {
+  a_name_ = "strategy";
+  profiles_.back().cost = 1;
+  model_ = [](Point p, const std::string& name) {
+    return p.a != 1 ? 50 : p.b != 2 ? 10 : name == "large" ? 3 : 11;
+  };
+  EXPECT_EQ(search(), (Point{1, 2, 0}));
+}
+
 TEST_F(SearchTest, FirstTriesWhatSuitsAnotherType) {
   sibling_ = {2, 1, 0};
   EXPECT_EQ(search(), (Point{2, 1, 1}));
