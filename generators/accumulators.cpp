@@ -40,7 +40,7 @@ class Narrow : public Kernel<Narrow> {
   void generate() {
     start_at_zero(accumulators, counts, self, out);
     const Expr averaged =
-        Halide::select(counts(x) == 0, self(x), narrow(type, mean(type, accumulators(x), counts(x))));
+        Halide::select(counts(x) == 0, self(x), narrow(type, vector_mean(type, accumulators(x), counts(x))));
     out(x) = Halide::select(is_mean, averaged, narrow(type, accumulators(x)));
     apply_schedule(ConversionPipeline{out, is_mean});
   }
@@ -107,7 +107,7 @@ class ReduceGroups : public Kernel<ReduceGroups> {
     const Expr sum = total(o.x, o.y, o.z);
     const Expr count = hits + cast<int32_t>(!exclude_self);
     write_at(out, {first_column(o.y) + o.x, o.z},
-             narrow(type, reduce == Reduce::sum ? branch(is_mean, mean(type, sum, count), sum) : sum));
+             narrow(type, reduce == Reduce::sum ? branch(is_mean, mean(sum, count), sum) : sum));
     apply_schedule(GroupedPipeline{total, vector, r, out, o});
   }
 };

@@ -169,18 +169,20 @@ Expr from_atomic(Element element, const Expr& accumulated) {
   return narrow(element, reinterpret(wide, flip_negatives(accumulated)));
 }
 
-Expr mean(Element element, const Expr& sum, const Expr& count) {
-  if (!sum.type().is_float()) {
-    // Halide's integer division floors for a positive divisor, but no vector unit has it.
-    const Expr divisor = max(cast(sum.type(), count), 1);
-    if (storage_type(element).bits() > 32) return sum / divisor;
-    // Less a half, the quotient truncates to within one of its floor however it was rounded.
-    const Expr quotient = cast<double>(sum) / cast<double>(divisor) - 0.5F;
-    const Expr guess = cast<int64_t>(cast<int32_t>(max(quotient, Expr(double{INT32_MIN}))));
-    const Expr rest = sum - guess * divisor;
-    return guess + select(rest < 0, -1, rest >= divisor, 1, 0);
-  }
+Expr mean(const Expr& sum, const Expr& count) {
+  // Halide's integer division floors for a positive divisor.
+  if (!sum.type().is_float()) return sum / max(cast(sum.type(), count), 1);
   return select(count > 1, strict_float(sum / cast(sum.type(), count)), sum);
+}
+
+Expr vector_mean(Element element, const Expr& sum, const Expr& count) {
+  if (sum.type().is_float() || storage_type(element).bits() > 32) return mean(sum, count);
+  const Expr divisor = max(cast(sum.type(), count), 1);
+  // Less a half, the quotient truncates to within one of its floor however it was rounded.
+  const Expr quotient = cast<double>(sum) / cast<double>(divisor) - 0.5F;
+  const Expr guess = cast<int64_t>(cast<int32_t>(max(quotient, Expr(double{INT32_MIN}))));
+  const Expr rest = sum - guess * divisor;
+  return guess + select(rest < 0, -1, rest >= divisor, 1, 0);
 }
 
 }  // namespace strew

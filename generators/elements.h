@@ -31,6 +31,8 @@ Expr to_atomic(Element element, Reduce reduce, const Expr& stored);
 Expr from_atomic(Element element, const Expr& accumulated);
 
 // Integers floor. A count below 2 leaves the bits alone.
-Expr mean(Element element, const Expr& sum, const Expr& count);
+Expr mean(const Expr& sum, const Expr& count);
+// The same for vector units, which cannot divide integers.
+Expr vector_mean(Element element, const Expr& sum, const Expr& count);
 
 }  // namespace strew

@@ -136,7 +136,7 @@ class GpuFinish : public GpuScatter<GpuFinish> {
     if (reduce == Reduce::sum) {
       total = reinterpret(accumulator_type(type), total);
       total = branch(counts_stride < 0, total,
-                     mean(type, total, target.place.read(counts, target.cell * counts_stride)));
+                     mean(total, target.place.read(counts, target.cell * counts_stride)));
     }
     update(target, Reduce::none, target.hit, from_atomic(type, total), false);
   }
