@@ -46,7 +46,7 @@ class MaskPositions : public Kernel<MaskPositions> {
     Halide::Buffer<uint16_t> lanes_of(8, kByteValues, "lanes_of");
     Halide::Buffer<int32_t> count_of(kByteValues, "count_of");
     lanes_of.fill(0);
-    for (unsigned byte = 0; byte < kByteValues; ++byte) {
+    for (int byte = 0; byte < kByteValues; ++byte) {
       int found = 0;
       for (unsigned left = byte; left != 0; left &= left - 1)
         lanes_of(found++, byte) = std::countr_zero(left);
