@@ -127,6 +127,10 @@ class Eager:
 
             return self.updating("index_fill_+add_", replace_with_sum, indices)
 
+        # PyTorch 2.13 crashes on a product of halves whose updates repeat one value.
+        if job.reduce == "prod" and self.source.ndim == 0:
+            updates = updates.contiguous()
+
         def reduce(index: Tensor) -> None:
             out.index_reduce_(dim, slots(index), updates, REDUCTIONS[job.reduce], include_self=include_self)
 

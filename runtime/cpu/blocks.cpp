@@ -39,7 +39,7 @@ Indexing Blocks::block(const Nest& piece, int64_t window) const {
 bool wants_staging(const Indexing& job) {
   if (job.nest.rank < 2 || job.has_rows() || job.nest.loops[0].stride[kCells] != job.width) return false;
   const int64_t pitch = std::abs(job.cell_stride), updates = job.nest.size() / job.free_volume();
-  return pitch >= 1024 && job.cells * 64 <= cache_bytes() && job.cells * pitch > cache_bytes() &&
+  return pitch >= 1024 && job.cells * 64 <= 8 * cache_bytes() && job.cells * pitch > cache_bytes() &&
          updates * 4 >= job.cells * std::max(job.width, 2) / 2;
 }
 
