@@ -157,10 +157,7 @@ void copy(Nest nest, int width) {
   // The longest loops make the fewest calls.
   for (int loop = 1; loop < 3 && nest.rank > 3; ++loop) nest.move_in(nest.longest_from(loop), loop);
   nest.pad_to(3);
-  const Limits limits = Limits::for_kernel(nest);
-  const auto kernel = kernels::broadcast.of_width(width);
-  for (Pieces piece(nest, limits); piece; ++piece)
-    kernel(Buffer<3>(*piece, kFrom, width), Buffer<3>(*piece, kTo, width));
+  run_kernel(nest, Limits::for_kernel(nest), width, false);
 }
 
 void copy(const Call& call, Nest nest, int width) {

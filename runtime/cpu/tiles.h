@@ -27,7 +27,7 @@ bool for_each_tile(int64_t begin, int64_t end, int width, const Visit& visit) {
   return true;
 }
 
-inline int64_t padded_count(int64_t count) { return (count + kTileStep - 1) & -kTileStep; }
+inline int64_t padded_count(int64_t count) { return round_up(count, kTileStep); }
 
 // Stands in for a tile's operand when the tile is a remainder, which a kernel would overrun.
 class Remainder {

@@ -28,7 +28,6 @@ struct Walk {
 Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Walk& walk) {
   Limits limits = Limits::for_kernel(nest);
   limits.cap(0, kMaxKernelExtent / 8);
-  // Row ends are a second pass over the box, which must still be in cache by then.
   const int64_t row = limits.steps[0] * job.width;
   if (limits.steps[0] > 4 &&
       (by_rows ? !walk.moves_bytes && row % 64 != 0 : limits.steps[0] % kWholeElements != 0) &&
