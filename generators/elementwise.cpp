@@ -17,6 +17,7 @@ class Broadcast : public Kernel<Broadcast<kTransposed>> {
     this->start_at_zero(self, out);
     this->allow_any_strides(out);
     out(x, y, z) = broadcast(self)(x, y, z);
+    if (kTransposed) interleave_in_blocks(this->get_pipeline());
     this->apply_schedule(BroadcastPipeline{self, out, kTransposed});
   }
 };

@@ -13,6 +13,7 @@ class Gather : public Kernel<Derived> {
   Halide::GeneratorInput<Halide::Buffer<int64_t, 3>> index{"index"};
   Halide::GeneratorInput<Halide::Buffer<void, 4>> self{"self"};
   Halide::GeneratorInput<int32_t> miss{"miss"};
+  Halide::GeneratorInput<bool> far{"far"};  // whether to prefetch the cells
   Halide::GeneratorOutput<Halide::Buffer<void, 3>> out{"out"};
 
   void configure() { this->set_types(this->storage(), self, out); }
@@ -41,10 +42,10 @@ class GatherElements : public Gather<GatherElements> {
     const std::vector<Band> bands = element_bands(out, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       update(band, index(band.coordinates()),
-             ahead_of_elements(band, index, out, self, tuned().element_prefetch()));
+             ahead_of_elements(band, index, out, self, far, tuned().element_prefetch()));
     }
     keep_indices_wide(get_pipeline());
-    apply_schedule(ElementsPipeline{out, bands, layouts, are_far(self)});
+    apply_schedule(ElementsPipeline{out, bands, layouts, far});
   }
 };
 
@@ -56,9 +57,9 @@ class GatherRows : public Gather<GatherRows> {
     const std::vector<Band> bands = overlapping_bands(out, halves(tuned().vector_lanes(storage())));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, out, self, tuned()["prefetch_bytes"]));
+      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, out, self, far, tuned()["prefetch_bytes"]));
     }
-    apply_schedule(RowsPipeline{out, bands, are_far_rows(self)});
+    apply_schedule(RowsPipeline{out, bands, far});
   }
 };
 

@@ -68,6 +68,7 @@ class Kernel : public Halide::Generator<Derived> {
   template <class Pipeline>
   void apply_schedule(Pipeline pipeline) {
     expand_sums_of_four(this->get_pipeline());
+    if (!this->get_target().has_gpu_feature()) share_strided_offsets(this->get_pipeline());
     if (!checked) drop_argument_checks(this->get_pipeline());
     if (!this->using_autoscheduler()) schedule_pipeline(pipeline, tuned());
   }

@@ -22,8 +22,17 @@ constexpr int kMaxGroupedRow = 2048;
 constexpr int kMaxCount = 1 << 18;
 constexpr int kMinComparedRow = 8;
 
+// Rows shorter than this get straight-line code for each length.
+constexpr int kShortRow = 8;
+
+// Vectors are shuffled cheaply only within blocks of this many bytes.
+constexpr int kShuffleBytes = 16;
+
+// broadcast reads with vectors up to this stride.
+constexpr int kMostVectorStep = 4;
+
 // The least extent of the two inner dims in broadcast_transposed.
-constexpr int transposed_side(int width) { return width == 1 ? 16 : 8; }
+constexpr int kLeastTransposed = 4;
 
 // A GPU kernel takes this many loops of a nest, and a block takes a tile of mask positions or of their
 // counts.

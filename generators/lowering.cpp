@@ -1,10 +1,55 @@
 #include "generators/lowering.h"
 
+#include <bit>
+
 #include "generators/intrinsics.h"
+#include "generators/limits.h"
 
 namespace strew {
 
 using namespace Halide::Internal;
+
+namespace {
+
+// Each block of the parts, in turn, holds the same block of the `vectors`, interleaved.
+std::vector<Expr> interleaved_parts(const std::vector<Expr>& vectors) {
+  if (vectors.size() == 1) return vectors;
+  std::vector<Expr> sides[2], parts;
+  for (size_t i = 0; i < vectors.size(); ++i) sides[i % 2].push_back(vectors[i]);
+  const std::vector<Expr> even = interleaved_parts(sides[0]), odd = interleaved_parts(sides[1]);
+  const int lanes = even[0].type().lanes(), block = kShuffleBytes / even[0].type().bytes();
+  for (size_t i = 0; i < even.size(); ++i) {
+    if (lanes < block) parts.push_back(Shuffle::make_interleave({even[i], odd[i]}));
+    for (int half = 0; half < 2 && lanes >= block; ++half) {
+      std::vector<int> from(lanes);
+      for (int at = 0; at < lanes; ++at)
+        from[at] = at % 2 * lanes + at / block * block + (half * block + at % block) / 2;
+      parts.push_back(Shuffle::make({even[i], odd[i]}, from));
+    }
+  }
+  return parts;
+}
+
+}  // namespace
+
+void interleave_in_blocks(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Expr visit(const Shuffle* shuffle) override {
+      if (!shuffle->is_interleave() || !std::has_single_bit(shuffle->vectors.size()))
+        return IRMutator::visit(shuffle);
+      const std::vector<Expr> parts = interleaved_parts(shuffle->vectors);
+      const int lanes = parts[0].type().lanes(),
+                block = std::min(lanes, kShuffleBytes / shuffle->type.bytes());
+      std::vector<Expr> blocks;
+      for (int first = 0; first < lanes; first += block) {
+        for (const Expr& part : parts) blocks.push_back(Shuffle::make_slice(part, first, 1, block));
+      }
+      return common_subexpression_elimination(Shuffle::make_concat(blocks));
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
 
 void keep_branches_scalar(Halide::Pipeline pipeline) {
   struct Pass : IRMutator {
@@ -48,6 +93,25 @@ void keep_indices_wide(Halide::Pipeline pipeline) {
       const bool is_index = narrowed != nullptr && narrowed->value.as<Load>() != nullptr &&
                             narrowed->value.type() == Halide::Int(64) && widened->type == Halide::Int(64);
       return is_index ? mutate(narrowed->value) : IRMutator::visit(widened);
+    }
+  };
+  pipeline.add_custom_lowering_pass(new Pass);
+}
+
+void share_strided_offsets(Halide::Pipeline pipeline) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    Expr visit(const Mul* product) override {
+      for (const auto& [factor, stride] :
+           {std::pair(product->a, product->b), std::pair(product->b, product->a)}) {
+        const auto* widened = factor.as<Cast>();
+        const auto* sum = widened != nullptr ? widened->value.as<Add>() : nullptr;
+        if (sum == nullptr || factor.type() != Halide::Int(64) || sum->type != Halide::Int(32) ||
+            !is_const(sum->b))
+          continue;
+        return mutate(Cast::make(factor.type(), sum->a) * stride) + mutate(stride) * constant_value(sum->b);
+      }
+      return IRMutator::visit(product);
     }
   };
   pipeline.add_custom_lowering_pass(new Pass);

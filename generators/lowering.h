@@ -19,6 +19,12 @@ void drop_argument_checks(Halide::Pipeline pipeline);
 // address.
 void keep_indices_wide(Halide::Pipeline pipeline);
 
+// Turns (x + 3) * stride into x * stride + 3 * stride, so that unrolled steps share one multiplication.
+void share_strided_offsets(Halide::Pipeline pipeline);
+
+// Interleaves a power of two of vectors by shuffles within blocks of kShuffleBytes. Halide's own cross them.
+void interleave_in_blocks(Halide::Pipeline pipeline);
+
 // A word with a bit for each of the 64 bytes from `first` on, which must be a load from an input.
 Halide::Expr nonzero_bits(const Halide::Expr& first);
 // Makes each of those one vector comparison.

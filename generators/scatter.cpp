@@ -18,6 +18,7 @@ class Scatter : public Kernel<Derived> {
   Halide::GeneratorInput<Halide::Buffer<int64_t, 3>> index{"index"};
   Halide::GeneratorInput<Halide::Buffer<void, 3>> src{"src"};
   Halide::GeneratorInput<int32_t> miss{"miss"};
+  Halide::GeneratorInput<bool> far{"far"};  // whether to prefetch the cells
   Halide::GeneratorOutput<Halide::Buffer<void, 4>> out{"out"};
 
   void configure() { this->set_types(this->storage(), src, out); }
@@ -47,11 +48,11 @@ class ScatterElements : public Scatter<ScatterElements> {
     const std::vector<Band> bands = element_bands(src, tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
-      update(band, index(at), ahead_of_elements(band, index, src, out, tuned().element_prefetch()), src(at),
-             true);
+      update(band, index(at), ahead_of_elements(band, index, src, out, far, tuned().element_prefetch()),
+             src(at), true);
     }
     keep_indices_wide(get_pipeline());
-    apply_schedule(ElementsPipeline{out, bands, layouts, are_far(out)});
+    apply_schedule(ElementsPipeline{out, bands, layouts, far});
   }
 };
 
@@ -64,10 +65,10 @@ class ScatterRows : public Scatter<ScatterRows> {
     const std::vector<Band> bands = bands_for(reduce, src, tuned().vector_lanes(storage()));
     for (const Band& band : bands) {
       const RDom& r = band.domain;
-      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, src, out, tuned()["prefetch_bytes"]),
+      update(band, index(0, r.z, r.w), ahead_of_rows(band, index, src, out, far, tuned()["prefetch_bytes"]),
              src(band.coordinates()), false);
     }
-    apply_schedule(RowsPipeline{out, bands, are_far_rows(out)});
+    apply_schedule(RowsPipeline{out, bands, far});
   }
 };
 

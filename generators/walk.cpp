@@ -9,17 +9,6 @@ namespace {
 using Halide::cast;
 
 constexpr int kLine = 64, kWidestElement = 16;
-// Along a longer row the hardware prefetches by itself.
-constexpr int kLongestPrefetchedRow = 4096;
-// Following an index ahead of time costs more than it saves while the cells stay in cache.
-constexpr int kFarBytes = 4 << 20;
-
-Expr bytes_spanned(const OutputImageParam& cells) {
-  const auto span = [&](int dim) {
-    return abs(cast<int64_t>(cells.dim(dim).extent()) * cells.dim(dim).stride());
-  };
-  return (span(0) + span(2)) * cells.type().bytes();
-}
 
 Band make_band(const OutputImageParam& rows, int lanes, const Expr& vectors, const Expr& fits) {
   const Expr height = rows.dimensions() > 1 ? rows.height() : 1,
@@ -58,10 +47,13 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, const std::vector
 
 std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest) {
   // A row of exactly one vector needs no loop.
-  const Expr is_one = rows.width() == widest && widest >= 4;
-  std::vector<Band> bands{make_band(rows, widest, 1, is_one)};
-  bands[0].first_column = 0;
-  Expr covered = select(is_one, widest, 0);
+  std::vector<Band> bands;
+  Expr covered = 0;
+  for (int lanes = widest; lanes >= std::max(4, widest / 4); lanes /= 2) {
+    bands.push_back(make_band(rows, lanes, 1, rows.width() == lanes));
+    bands.back().first_column = 0;
+    covered = select(rows.width() == lanes, lanes, covered);
+  }
   for (int lanes = widest; lanes > 4; lanes /= 4) bands.push_back(whole_vectors(rows, lanes, covered));
   add_narrow_bands(rows, covered, bands);
   return bands;
@@ -131,30 +123,19 @@ Expr streaming(const Band& band, const OutputImageParam& stream, int distance, E
   return value;
 }
 
-Expr are_far(const OutputImageParam& cells) {
-  return bytes_spanned(cells) > kFarBytes && cells.width() > 4096;
-}
-
-Expr are_far_rows(const OutputImageParam& cells) {
-  // The core overlaps the misses of short rows by itself.
-  const Expr is_short = cells.dim(1).extent() < kLine / 2 / cells.type().bytes();
-  return bytes_spanned(cells) > select(is_short, kFarBytes, kFarBytes / 2) &&
-         cells.dim(1).extent() <= kLongestPrefetchedRow / cells.type().bytes();
-}
-
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                       const OutputImageParam& cells, ElementPrefetch distances) {
+                       const OutputImageParam& cells, const Expr& far, ElementPrefetch distances) {
   Expr value = 0;
-  if (band.lanes < kShortRow) return value;
+  if (band.is_whole_row || is_constant(band.domain.y.extent())) return value;
   const RDom& r = band.domain;
   const std::vector<Expr> at = band.coordinates();
-  const Expr width = stream.width(), far = are_far(cells), along_rows = cells.dim(1).stride() == 0;
+  const Expr width = stream.width(), along_rows = cells.dim(1).stride() == 0;
   const auto once_a_line = [&](const OutputImageParam& buffer) {
     return r.x % (kLine / buffer.type().bytes()) == 0;
   };
 
   // A block of columns has short rows, so its streams run down them.
-  if (const int distance = distances.stream_distance; distance > 0) {
+  if (const int distance = distances.stream_distance; distance > 0 && band.lanes >= kShortRow) {
     for (const OutputImageParam& buffer : {OutputImageParam(index), stream}) {
       const Expr pitch = cast<int64_t>(buffer.dim(1).stride());
       const Expr ahead =
@@ -169,24 +150,29 @@ Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputIm
                         once_a_line(cells) && along_rows && !far);
   }
   if (const int distance = distances.cell_distance; distance > 0) {
-    const Expr column =
-        select(along_rows, min(band.first_column + distance, width - band.lanes), band.first_column) + r.x;
-    const Expr row = select(along_rows, r.z, min(r.z + 1, stream.height() - 1));
-    value = prefetching(address_of(cells, {index(column, row, r.w), column, r.z, r.w}), value, far);
+    const Expr is_long = width >= 4 * distance;
+    const Expr column = min(band.first_column + select(is_long, distance, 0), width - band.lanes) + r.x;
+    const Expr row = min(r.z + select(is_long, 0, distance / width + 1), stream.height() - 1);
+    value = prefetching(address_of(cells, {index(column, row, r.w), column, row, r.w}), value, far);
   }
   return value;
 }
 
 Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                   const OutputImageParam& cells, int distance) {
+                   const OutputImageParam& cells, const Expr& are_far, int distance) {
   Expr value = 0;
   if (distance == 0) return value;
   const RDom& r = band.domain;
-  const Expr rows = distance / max(stream.width() * stream.type().bytes(), 2 * kLine) + 1;
+  const Expr rows = distance / max(stream.width() * stream.type().bytes(), kLine) + 1;
   const Expr later = index(0, min(r.z + rows, stream.height() - 1), r.w);
   const bool shares_a_line = is_constant(r.y.extent()) && band.lanes * stream.type().bytes() < kLine;
-  const Expr far = are_far_rows(cells) && (shares_a_line ? r.y == 0 : Expr(1) == 1);
+  const Expr far = are_far && (shares_a_line ? r.y == 0 : Expr(1) == 1);
   const int bytes = band.lanes * stream.type().bytes();
+  // A short row may end in the line after the one where it starts.
+  if (is_constant(r.y.extent())) {
+    const Expr end = address_of(cells, {later, stream.width() - 1, r.z + rows, r.w});
+    value = prefetching(end, value, are_far && r.y == 0);
+  }
   for (int offset = 0; offset < bytes; offset += kLine) {
     value = prefetching(address_of(cells, {later, band.first_column, r.z + rows, r.w}) + offset, value, far);
     if (bytes >= 16)

@@ -4,12 +4,10 @@
 #include <vector>
 
 #include "generators/elements.h"
+#include "generators/limits.h"
 #include "generators/vars.h"
 
 namespace strew {
-
-// Rows shorter than this get straight-line code for each length.
-constexpr int kShortRow = 8;
 
 // Columns that are visited `lanes` at a time. An update cannot use Halide's overlapping tails, so rows of any
 // width are covered by a few bands, each its own update, of which those that do not fit are empty.
@@ -46,15 +44,12 @@ struct ElementPrefetch {
   int stream_distance;  // in elements
   int cell_distance;    // in elements, once the cells are far
 };
-// Whether `cells` span so much that they are worth prefetching, for a schedule to specialise on.
-Expr are_far(const OutputImageParam& cells);
-Expr are_far_rows(const OutputImageParam& cells);
 // Zero, after prefetching what later elements need of the index, of `stream` and of the cells.
 Expr ahead_of_elements(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                       const OutputImageParam& cells, ElementPrefetch distances);
+                       const OutputImageParam& cells, const Expr& far, ElementPrefetch distances);
 // Zero, after prefetching the cells of the row that comes `distance` bytes of rows later.
 Expr ahead_of_rows(const Band& band, const ImageParam& index, const OutputImageParam& stream,
-                   const OutputImageParam& cells, int distance);
+                   const OutputImageParam& cells, const Expr& are_far, int distance);
 
 // The scatters' one update definition: where it `applies`, combine `value` into the `target` of `out`.
 void scatter_update(const Func& out, const Combine& combine, RDom domain, const Expr& applies,

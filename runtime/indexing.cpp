@@ -7,14 +7,17 @@ namespace strew {
 namespace {
 
 // What one step of a loop costs in memory traffic, which stops growing at a cache line.
-int64_t cost(const Indexing& job, int position) {
+int64_t cost(const Indexing& job, int position, bool by_rows) {
   const Loop& loop = job.nest.loops[position];
   if (job.is_row(loop)) return -1;
   const auto line = [&](int operand) { return std::min<int64_t>(std::abs(loop.stride[operand]), 64); };
+  // Rows are worth a jump in the cells or the index, so they follow the stream.
+  if (by_rows && loop.stride[kStream] != 0) return std::abs(loop.stride[kStream]);
   const int64_t far = (std::abs(loop.stride[kIndex]) + std::abs(loop.stride[kStream])) >> 6;
   // Of two equals, the one that leaves its cell goes inside, so that an update need not wait for the last.
   const int64_t stays = job.is_ordered(position) ? 1 : 0;
-  return ((line(kIndex) + line(kStream) + line(kCells) / 8 + stays) << 40) + std::min(far, int64_t{1} << 39);
+  return ((line(kIndex) * 5 / 4 + line(kStream) + line(kCells) / 8 + stays) << 40) +
+         std::min(far, int64_t{1} << 39);
 }
 
 }  // namespace
@@ -42,10 +45,13 @@ void Indexing::arrange() {
   if (nest.rank < 2) return;
   // Merging first keeps another loop from coming between the parts of a row.
   nest.merge();
+  const bool by_rows = std::any_of(nest.loops, nest.loops + nest.rank, [&](const Loop& loop) {
+    return is_row(loop) && loop.stride[kStream] != 0 && loop.extent * width >= 32;
+  });
   for (int i = 1; i < nest.rank; ++i) {
-    const int64_t own = cost(*this, i);
+    const int64_t own = cost(*this, i, by_rows);
     int to = i;
-    while (to > 0 && cost(*this, to - 1) > own && !(is_ordered(i) && is_ordered(to - 1))) --to;
+    while (to > 0 && cost(*this, to - 1, by_rows) > own && !(is_ordered(i) && is_ordered(to - 1))) --to;
     nest.move_in(i, to);
   }
   nest.merge();

@@ -28,20 +28,33 @@ void vectorize_rows(Stage stage, const Expr& width, int widest) {
   }
 }
 
+// Takes the largest tile that fits. Its rows are loaded as vectors down y, and interleaved in registers.
 void schedule_transposed(BroadcastPipeline& p, const Tuning& tuning) {
-  const int side = std::min(transposed_side(p.out.type().bytes()), tuning.vector_lanes(p.out.type()));
-  const Var xi("xi"), yi("yi");
+  const OutputImageParam out = p.out.output_buffer();
+  const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, 4);
+  const Var xi("xi"), yi("yi"), step("step");
   p.self.dim(1).set_stride(1);
   p.out.output_buffer().dim(0).set_stride(1);
-  p.out.tile(x, y, xi, yi, side, side, TailStrategy::ShiftInwards)
-      .vectorize(xi)
-      .unroll(yi)
-      .never_partition_all();
+  for (const int width : halves(widest)) {
+    for (const int height : halves(tuning.vector_lanes(p.out.type()))) {
+      if (std::min(width, height) < kLeastTransposed) continue;
+      Stage tiled = p.out.specialize(out.width() >= width && out.height() >= height);
+      tiled.tile(x, y, xi, yi, width, height, TailStrategy::ShiftInwards)
+          .vectorize(xi)
+          .unroll(yi)
+          .never_partition_all();
+      // A narrow tile means few steps along x, so the inner loop runs down y.
+      if (width < widest) tiled.reorder(y, x);
+      tiled.rename(width < widest ? y : x, step);
+    }
+  }
+  p.out.specialize_fail("no tile fits");
+  p.out.rename(x, step);
   Func loaded = p.self.in();
   const std::vector<Var> at = loaded.args();
   Func flipped = loaded.in();
-  loaded.compute_at(p.out, x).reorder_storage(at[1], at[0], at[2]).vectorize(at[1]).unroll(at[0]);
-  flipped.compute_at(p.out, x).vectorize(at[1]).unroll(at[0]);
+  loaded.compute_at(p.out, step).reorder_storage(at[1], at[0], at[2]).vectorize(at[1]).unroll(at[0]);
+  flipped.compute_at(p.out, step).vectorize(at[1]).unroll(at[0]);
 }
 
 }  // namespace
@@ -51,23 +64,26 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
   const OutputImageParam out = p.out.output_buffer();
   const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
   // Forms that shuffle have several vectors in flight, so theirs are narrower.
-  const int fewest = 16 / p.out.type().bytes(),
+  const int fewest = kShuffleBytes / p.out.type().bytes(),
             most = std::max(fewest, tuning.vector_lanes(p.out.type()) / 2);
 
   // Rows of a few elements, such as channels-last pixels, are interleaved from vectors that run down y.
-  for (const int width : {2, 3, 4}) {
-    p.out
-        .specialize(out.width() == width && step(out, 0) == 1 && step(out, 1) == width &&
-                    step(p.self, 1) == 1 && out.height() >= most)
-        .unroll(x, width, TailStrategy::RoundUp)
-        .vectorize(y, most, TailStrategy::ShiftInwards)
-        .never_partition_all();
+  for (int width = 2; width < kShortRow; ++width) {
+    for (const int lanes : std::set<int, std::greater<>>{width <= kMostVectorStep ? most : fewest, fewest}) {
+      p.out
+          .specialize(out.width() == width && step(out, 0) == 1 && step(out, 1) == width &&
+                      step(p.self, 1) == 1 && out.height() >= lanes)
+          .unroll(x, width, TailStrategy::RoundUp)
+          .vectorize(y, lanes, TailStrategy::ShiftInwards)
+          .never_partition_all();
+    }
   }
   for (const int stride : {1, 0}) {
     vectorize_rows(p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride), out.width(),
                    tuning.vector_lanes(p.out.type()));
   }
-  for (const int stride : {-1, 2, 3, 4}) {
+  for (int stride = -1; stride <= kMostVectorStep; ++stride) {
+    if (stride == 0 || stride == 1) continue;
     for (const int lanes : std::set<int, std::greater<>>{most, fewest}) {
       p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride && out.width() >= lanes)
           .vectorize(x, lanes, TailStrategy::ShiftInwards)

@@ -21,6 +21,7 @@ void schedule_pipeline(ElementsPipeline& p, const Tuning& /*tuning*/) {
     }
     stage.unroll(band.domain.x);
     if (is_constant(band.domain.y.extent())) continue;
+    stage.specialize(p.prefetches_cells);
     for (const Expr& layout : p.layouts) stage.specialize(layout);
   }
 }

@@ -14,8 +14,8 @@ namespace {
 constexpr int64_t kLongRowBytes = 16384;
 // Up to here, a plan costs more than it saves.
 constexpr int64_t kUnplannedElements = 128;
-// A block of this many steps in each of two loops stays in the first-level cache.
-constexpr int64_t kBlockSteps = 64;
+// A block of this size, or of this many steps in each of two loops, stays in the first-level cache.
+constexpr int64_t kBlockBytes = 16384, kBlockSteps = 64;
 
 bool is_dense(const Loop& loop, int width) {
   return loop.stride[kTo] == width && loop.stride[kFrom] == width;
@@ -79,10 +79,9 @@ bool copy_distant_rows(const Nest& nest, int width) {
   const int64_t zero = 0;
   const Limits limits = Limits::for_kernel(nest);
   for (Pieces piece(nest, limits); piece; ++piece) {
-    // The cells' span tells the kernel to prefetch.
     kernels::gather_rows(Element::u8)(Buffer<3>(&zero, 1, 0).set(1, 1, 0).set(2, 1, 0),
-                                      Buffer<4>(*piece, kFrom, 1, 3).set(0, 1, INT32_MAX), kStop,
-                                      Buffer<3>(*piece, kTo, 1).set(0, row, 1));
+                                      Buffer<4>(*piece, kFrom, 1, 3).set(0, 1, 0), kStop,
+                                      row <= kLongestPrefetchedRow, Buffer<3>(*piece, kTo, 1).set(0, row, 1));
   }
   return true;
 }
@@ -91,11 +90,30 @@ void run_kernel(const Nest& nest, const Limits& limits, int width, bool transpos
   const auto any_strides = kernels::broadcast.of_width(width);
   const auto transpose = kernels::broadcast_transposed.of_width(width);
   for (Pieces piece(nest, limits); piece; ++piece) {
-    const bool whole_blocks =
-        std::min(piece->loops[0].extent, piece->loops[1].extent) >= transposed_side(width);
+    const bool whole_blocks = std::min(piece->loops[0].extent, piece->loops[1].extent) >= kLeastTransposed;
     (transposed && whole_blocks ? transpose : any_strides)(Buffer<3>(*piece, kFrom, width),
                                                            Buffer<3>(*piece, kTo, width));
   }
+}
+
+// Whether the strided kernel has a vector form for these two loops.
+bool is_vectorised(const Loop& x, const Loop& y, int width) {
+  if (x.stride[kTo] != width) return false;
+  const int64_t step = x.stride[kFrom] >> log2_width(width);
+  if (step == 0 || step == 1 || (step >= -1 && step <= kMostVectorStep && x.extent * width >= kShuffleBytes))
+    return true;
+  return x.extent < kShortRow && y.stride[kTo] == x.extent * width && y.stride[kFrom] == width &&
+         y.extent * width >= kShuffleBytes;
+}
+
+// Cuts two loops, of which one writes more densely and the other reads more densely, into blocks.
+void cap_block(const Nest& nest, int first, int width, Limits& limits) {
+  const int64_t across = nest.loops[first].extent, down = nest.loops[first + 1].extent;
+  const int64_t volume = kBlockBytes / (width * (first == 0 ? 1 : nest.loops[0].extent));
+  limits.cap(first, std::max(kBlockSteps, volume / down & -kShuffleBytes));
+  if (across <= limits.steps[first]) return;
+  limits.cap(first + 1, std::max(kBlockSteps, volume / kBlockSteps));
+  if (first == 0) limits.cap(2, 1);
 }
 
 // Orders and blocks the loops of a sorted, merged nest for the vector forms and the cache.
@@ -103,38 +121,35 @@ void run_kernel(const Nest& nest, const Limits& limits, int width, bool transpos
   widen_elements(nest, width);
   if (repeat_rows(nest, width)) return;
 
-  // A dense row shorter than a line acts as one element, so the loop outside it is the one to block.
-  const int inner =
-      nest.rank > 2 && is_dense(nest.loops[0], width) && nest.loops[0].extent * width < 64 ? 1 : 0;
-  const int densest = densest_read(nest, inner);
+  // A row shorter than a line acts as one element, so the loop outside it is the one to block.
+  const Loop &x = nest.loops[0], &y = nest.loops[1], &z = nest.loops[2];
+  const bool is_element = nest.rank > 2 && x.extent * width < 64 && x.stride[kTo] == width &&
+                          (x.stride[kFrom] == width || x.stride[kFrom] == 0);
+  const int inner = is_element ? 1 : 0, densest = densest_read(nest, inner);
   const bool crosses = densest != inner;
   if (crosses) nest.move_in(densest, inner + 1);
   // Tiny inner loops would leave each call too little to do.
-  if (nest.rank > 3 && nest.loops[0].extent * nest.loops[1].extent * nest.loops[2].extent < 256) {
-    nest.move_in(nest.longest_from(2), 2);
-  }
+  if (nest.rank > 3 && x.extent * y.extent * z.extent < 256) nest.move_in(nest.longest_from(2), 2);
   nest.pad_to(3);
   if (copy_distant_rows(nest, width)) return;
 
-  Loop &x = nest.loops[0], &y = nest.loops[1], &z = nest.loops[2];
-  // So would a short middle loop under short rows.
-  const bool lifted = x.extent < 8 && y.extent < 8 && z.extent >= 4 * y.extent;
-  if (lifted) std::swap(y, z);
-  const bool dense_out = x.stride[kTo] == width;
-  const bool vectorised = dense_out && (x.stride[kFrom] == width || x.stride[kFrom] == 0);
-  const bool transposed = dense_out && crosses && y.stride[kFrom] == width;
-  const bool swapped =
-      x.extent > 4 && x.extent < transposed_side(width) && y.extent >= 4 * x.extent && !vectorised;
-  if (swapped) std::swap(x, y);
+  const bool vectorised = is_vectorised(x, y, width);
+  const bool transposed = !vectorised && x.stride[kTo] == width && y.stride[kFrom] == width &&
+                          std::min(x.extent, y.extent) >= kLeastTransposed;
+  // So would a short middle loop under short rows, or a row that is too long to unroll and too short to loop.
+  const bool lifted = !transposed && x.extent < kShortRow && y.extent < kShortRow && z.extent >= 4 * y.extent;
+  const bool swapped = !transposed && !vectorised && x.extent >= kShortRow && x.extent < 2 * kShortRow &&
+                       y.extent >= 4 * x.extent;
+  if (lifted) nest.move_in(2, 1);
+  if (swapped) nest.move_in(1, 0);
 
   Limits limits = Limits::for_kernel(nest);
-  if (lifted) limits.cap(swapped ? 0 : 1, 4 * kBlockSteps);
-  if (swapped || (crosses && !lifted)) {
-    const Loop &first = nest.loops[inner], &second = nest.loops[inner + 1];
-    limits.cap(inner, std::max(kBlockSteps, 16 * kBlockSteps / second.extent));
-    if (first.extent > kBlockSteps) limits.cap(inner + 1, std::max<int64_t>(kBlockSteps, 256 / width));
+  if (lifted) {
+    limits.cap(1, std::max<int64_t>(kBlockSteps / 2, kBlockBytes / 2 / (x.extent * z.extent * width)));
+  } else if (swapped || crosses) {
+    cap_block(nest, swapped ? 0 : inner, width, limits);
   }
-  run_kernel(nest, limits, width, transposed && !swapped);
+  run_kernel(nest, limits, width, transposed);
 }
 
 }  // namespace

@@ -30,10 +30,24 @@ extern Table<B, int64_t, B, B> mask_scan;
 extern Table<B, B, B, B, B> masked_scatter;
 extern Table<B, int64_t, int64_t, B> index_check;
 extern Table<B, B, B, bool, int64_t, int64_t, B, B> linearize;
-extern Table<B, B, int32_t, B> gather_elements, gather_rows, move_rows;
-extern ReducingTable<B, B, int32_t, B> scatter_elements, scatter_rows;
+extern Table<B, B, int32_t, bool, B> gather_elements, gather_rows, move_rows;
+extern ReducingTable<B, B, int32_t, bool, B> scatter_elements, scatter_rows;
 extern Table<B, B, B, bool, B> narrow;
 extern Table<B, int32_t, bool, B> group_updates;
 extern ReducingTable<B, B, B, B, B, bool, bool, bool, int32_t, B> reduce_groups;
 
 }  // namespace strew::kernels
+
+namespace strew::cpu {
+
+// Following an index ahead of time costs more than it saves while the cells span less than this.
+constexpr int64_t kFarBytes = 4 << 20;
+// Along a longer row the hardware prefetches by itself.
+constexpr int64_t kLongestPrefetchedRow = 4096;
+
+// Whether the row kernels should prefetch. The core overlaps the misses of short rows by itself.
+inline bool are_far_rows(int64_t row_bytes, int64_t span) {
+  return span > (row_bytes < 32 ? kFarBytes : kFarBytes / 2) && row_bytes <= kLongestPrefetchedRow;
+}
+
+}  // namespace strew::cpu

@@ -59,7 +59,7 @@ class UniformTiles {
   bool last_was_uniform_ = false;
 };
 
-// The heap that each of a masked op's operands may take, which keeps their sum under 1% of the data.
-inline int64_t window_budget(int64_t positions, int width) { return positions / 310 * width; }
+// The heap that a masked op's windows may take: under 1% of the data.
+inline int64_t window_budget(int64_t positions, int width) { return positions / 103 * width; }
 
 }  // namespace strew::cpu

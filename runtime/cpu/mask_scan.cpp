@@ -12,14 +12,13 @@ strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out) {
   const Team team(call, traffic(out.size, width + 1));
   Shares shares(team, flags);
   if (team.tasks() > 1) shares.count();
-  Windows out_windows, mask_windows;
-  STREW_TRY(out_windows.reserve(call, counts, team.tasks(), window_budget(out.size, 4)));
-  STREW_TRY(mask_windows.reserve(call, flags.stream(), team.tasks(), window_budget(out.size, 4)));
+  Window out_window(counts), mask_window(flags.stream());
+  STREW_TRY(Window::reserve(call, team.tasks(), window_budget(out.size, width), {&out_window, &mask_window}));
 
   const auto kernel = kernels::mask_scan(index_element(width));
   team.run([&](int task) {
-    Writer writer(counts, out_windows, task);
-    Reader reader(flags.stream(), shares.end(task), mask_windows, task);
+    Writer writer(out_window, task);
+    Reader reader(mask_window, shares.end(task), task);
     Remainder out_remainder, mask_remainder;
     int64_t total = shares.before(task);
     for_each_tile(shares.begin(task), shares.end(task), width, [&](int64_t position, int64_t count) {

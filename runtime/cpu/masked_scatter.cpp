@@ -20,7 +20,7 @@ struct Job {
   Mask mask;
   Stream source;
   bool in_place;
-  Windows out_windows, self_windows, mask_windows;
+  Window out_window{out}, self_window{self}, mask_window{mask.stream()};
 };
 
 // Each of these does a stretch of positions, taking the source from `taken` on. It returns where the
@@ -51,8 +51,8 @@ int64_t move_picks(const Job& job, const Stretch& stretch, int64_t taken) {
 int64_t blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t taken) {
   const int width = job.out.width();
   const auto kernel = kernels::masked_scatter.of_width(width);
-  Writer out(job.out, job.out_windows, task);
-  Reader self(job.self, end, job.self_windows, task), mask(job.mask.stream(), end, job.mask_windows, task);
+  Writer out(job.out_window, task);
+  Reader self(job.self_window, end, task), mask(job.mask_window, end, task);
   Remainder data_remainder, mask_remainder;
   UniformTiles uniform;
   alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
@@ -122,12 +122,8 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
   if ((team.tasks() > 1 || (call.writes_inputs() && may_run_out)) && shares.count() > job.source.size()) {
     return too_short();
   }
-  if (!by_rows) {
-    const int64_t budget = window_budget(size, width);
-    STREW_TRY(job.out_windows.reserve(call, job.out, team.tasks(), budget));
-    STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
-    STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
-  }
+  STREW_TRY(Window::reserve(call, team.tasks(), by_rows ? 0 : window_budget(size, width),
+                            {&job.out_window, &job.self_window, &job.mask_window}));
 
   bool ran_out = false;
   team.run([&](int task) {

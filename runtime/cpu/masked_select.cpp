@@ -12,7 +12,7 @@ struct Job {
   Stream self;
   Mask mask;
   Stream out;
-  Windows self_windows, mask_windows;
+  Window self_window{self}, mask_window{mask.stream()};
 };
 
 // Each of these packs a stretch of positions into `out` from `written` on, and writes nothing at or past
@@ -39,7 +39,7 @@ int64_t pack_picks(const Job& job, const Stretch& stretch, int64_t written, int6
 int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t written, int64_t limit) {
   const int width = job.out.width();
   const auto kernel = kernels::masked_select.of_width(width);
-  Reader self(job.self, end, job.self_windows, task), mask(job.mask.stream(), end, job.mask_windows, task);
+  Reader self(job.self_window, end, task), mask(job.mask_window, end, task);
   Remainder data_remainder, mask_remainder;
   UniformTiles uniform;
   alignas(64) char padded_out[kStretchBytes + kTileStep * 8];
@@ -87,8 +87,7 @@ strew_status pack(Call& call, Job& job, int64_t& total) {
   if (counted && (total == 0 || total > capacity)) return STREW_OK;
 
   const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
-  STREW_TRY(job.self_windows.reserve(call, job.self, team.tasks(), budget));
-  STREW_TRY(job.mask_windows.reserve(call, flags, team.tasks(), budget));
+  STREW_TRY(Window::reserve(call, team.tasks(), budget, {&job.self_window, &job.mask_window}));
   team.run([&](int task) {
     const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
     int64_t next = shares.before(task);

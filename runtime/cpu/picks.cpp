@@ -63,8 +63,9 @@ void Picks::move(char* packed, bool is_scatter) {
   index.set(1, picked_, 1).set(2, 1, 0);
   rows.set(1, picked_, bytes).set(2, 1, 0);
   cells.set(1, bytes, 1).set(2, picked_, 0).set(3, 1, 0);
-  is_scatter ? kernels::move_rows(Element::u8)(index, rows, kStop, cells)
-             : kernels::gather_rows(Element::u8)(index, cells, kStop, rows);
+  const bool far = are_far_rows(bytes, reach.span);
+  is_scatter ? kernels::move_rows(Element::u8)(index, rows, kStop, far, cells)
+             : kernels::gather_rows(Element::u8)(index, cells, kStop, far, rows);
 }
 
 }  // namespace strew::cpu

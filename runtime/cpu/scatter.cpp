@@ -60,7 +60,7 @@ strew_status scatter(Call& call, Scatter&& job) {
   const int update_bytes = 2 * indexing.width + (indexing.has_rows() ? 0 : 16);
   const Team team(
       call, traffic(indexing.nest.size(), update_bytes) + traffic(copies_self ? out.size : 0, 2 * out.width));
-  const bool by_groups = suits_groups(call, job, copies_self);
+  const bool by_groups = suits_groups(call, job, copies_self, team);
   const bool by_private_cells = !by_groups && suits_private_cells(job, team);
 
   Tensor snapshot;

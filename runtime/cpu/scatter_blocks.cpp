@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "runtime/cpu/accumulate.h"
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/copy.h"
@@ -44,6 +46,17 @@ bool suits_windows(const Indexing& job, int windows) {
   return costly && job.cells >= windows && spreads_over(job, windows);
 }
 
+// Whether to copy each block of `self` just before its updates. That saves them a trip to memory, but a
+// block is a poor shape for a transposing copy, and with few updates there is little to save.
+bool suits_fused_copy(const Scatter& job) {
+  const Nest cells = cells_of(job.indexing);
+  const auto reads_denser = [&](const Loop& loop) {
+    return loop.extent > 1 && std::abs(loop.stride[kSelfCells]) < std::abs(cells.loops[0].stride[kSelfCells]);
+  };
+  return job.indexing.nest.size() * (job.indexing.has_rows() ? 4 : 64) >= job.out->size &&
+         std::none_of(cells.loops, cells.loops + cells.rank, reads_denser);
+}
+
 }  // namespace
 
 strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team team, bool& valid) {
@@ -51,7 +64,8 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   const Reduction& reduction = job.reduction;
   const bool accumulates = reduction.needs_accumulators();
   const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
-  if (team.threads() == 1 && !accumulates && !staged && (!copies_self || call.is_small())) {
+  if (copies_self && !accumulates && !staged) copies_self = !call.is_small() && suits_fused_copy(job);
+  if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
     STREW_TRY(copy_self(call, job));
     valid = update(indexing, reduction);
     return STREW_OK;
@@ -64,7 +78,9 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   int64_t volume = ceil_div(free_volume, team.tasks());
   if (accumulates || staged || copies_self) {
     // Small blocks stay in the first-level cache, but cut rows short unless the indexed dim is innermost.
-    const int64_t budget = indexing.cell_stride == indexing.width ? cache_bytes() / 16 : cache_bytes();
+    const bool is_innermost = indexing.cell_stride == indexing.width &&
+                              (indexing.nest.rank == 0 || indexing.is_ordered(0) || accumulates);
+    const int64_t budget = is_innermost ? cache_bytes() / 16 : cache_bytes();
     volume = std::min(
         volume, budget / (indexing.has_rows() && accumulates ? reduction.accumulator().width : cell_bytes) /
                     (sparse && !copies_self ? 4 * updates_each : indexing.cells));

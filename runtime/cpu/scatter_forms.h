@@ -17,7 +17,7 @@ inline strew_status copy_self(Call& call, const Scatter& job) {
 
 // Sorts the updates of a row scatter by destination, then writes each row once. Indices must have been
 // checked.
-bool suits_groups(const Call& call, const Scatter& job, bool copies_self);
+bool suits_groups(const Call& call, const Scatter& job, bool copies_self, const Team& team);
 strew_status scatter_groups(Call& call, const Scatter& job, bool copies_self, const Team& team);
 
 // Gives each thread a stretch of the updates and its own copy of the cells, for reductions that are exact in

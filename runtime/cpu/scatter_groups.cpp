@@ -22,7 +22,7 @@ int64_t balanced_start(const Team& team, int task, const int32_t* bounds, int64_
 
 }  // namespace
 
-bool suits_groups(const Call& call, const Scatter& job, bool copies_self) {
+bool suits_groups(const Call& call, const Scatter& job, bool copies_self, const Team& team) {
   const Indexing& indexing = job.indexing;
   const Nest& nest = indexing.nest;
   if (call.is_small() || nest.rank < 2 || !indexing.has_rows() || !indexing.is_ordered(1) || job.has_gaps)
@@ -45,7 +45,10 @@ bool suits_groups(const Call& call, const Scatter& job, bool copies_self) {
   if (job.reduction.is_mean && !job.reduction.dtype->is_half() && indexing.cells * row <= cache_bytes())
     return false;
   if (job.reduction.needs_accumulators()) return copies_self || indexing.cells <= y.extent * (4 + row / 16);
-  return indexing.cells * row > 16 * cache_bytes() && row >= 128 &&
+  // A lone thread that reduces saves only the trips of `out`, which a shared cache of many times its own
+  // spares.
+  const int caches = team.threads() == 1 && job.reduction.reduce != Reduce::none ? 128 : 16;
+  return indexing.cells * row > caches * cache_bytes() && row >= 128 &&
          y.extent * (copies_self ? 8 : 1) >= indexing.cells;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/cpu/stream.h"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -40,14 +41,14 @@ Stream Stream::every(int64_t step) const {
   return {outer, 0, width_};
 }
 
-int64_t Stream::positions_per_line() const {
+Stream::Lines Stream::lines() const {
   constexpr int64_t kLine = 64;
   int64_t inner = 1;
   for (int i = 0; i < rank_; inner *= dims_[i++].extent) {
     const int64_t stride = std::abs(dims_[i].stride);
-    if (stride != 0 && stride < kLine) return inner * std::min(kLine / stride, dims_[i].extent);
+    if (stride != 0 && stride < kLine) return {inner, std::min(kLine / stride, dims_[i].extent)};
   }
-  return 1;
+  return {1, 1};
 }
 
 char* Stream::at(int64_t position) const {
@@ -107,27 +108,58 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
   }
 }
 
-strew_status Windows::allocate(Call& call, const Stream& stream, int tasks, int64_t budget) {
-  const int64_t wanted =
-      round_up(std::min(stream.positions_per_line(), kMaxKernelExtent) * stream.width(), kStretchBytes);
-  bytes_ = std::min({wanted, cache_bytes(), budget / tasks / kStretchBytes * kStretchBytes});
-  return bytes_ > kStretchBytes ? call.allocate(bytes_ * tasks, memory_) : STREW_OK;
+strew_status Window::allocate(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows) {
+  const auto wanted = [](const Window* window) {
+    const Stream& stream = window->stream_;
+    return std::min(cache_bytes(), std::min(stream.positions_per_line(), kMaxKernelExtent) * stream.width());
+  };
+  const auto is_wanted = [&](const Window* window) { return 2 * wanted(window) > kStretchBytes; };
+  const int64_t sharing = std::count_if(windows.begin(), windows.end(), is_wanted);
+  for (Window* window : windows) {
+    if (!is_wanted(window)) continue;
+    window->bytes_ = std::min(wanted(window) + kStretchBytes, budget / sharing / tasks) & -64;
+    if (window->bytes_ > kStretchBytes) STREW_TRY(call.allocate(window->bytes_ * tasks, window->memory_));
+  }
+  return STREW_OK;
+}
+
+int64_t Staging::last_cut(int64_t least, int64_t most) const {
+  const auto [apart, count] = stream_.lines();
+  for (int64_t lines = count; lines >= 1; lines = std::bit_ceil<uint64_t>(lines) / 2) {
+    const int64_t step = apart * lines;
+    if (step <= capacity_ && most / step * step >= least) return most / step * step;
+  }
+  return most;
+}
+
+void Staging::keep_from(int64_t position) {
+  count_ = position >= first_ ? std::max<int64_t>(first_ + count_ - position, 0) : 0;
+  if (count_ > 0) std::memmove(buffer_, slot(position), count_ * stream_.width());
+  first_ = position;
 }
 
 const char* Reader::stage(int64_t position, int64_t count) {
   // A sequence that repeats may already be in the buffer from an earlier period.
-  const int64_t offset = position >= first_ ? (position - first_) % stream_.period() : count_;
+  const int64_t offset = position >= first_ && count_ > 0 ? (position - first_) % stream_.period() : count_;
   if (offset + count <= count_) return slot(first_ + offset);
-  first_ = position;
-  count_ = std::max(count, std::min(capacity_, end_ - position));
-  stream_.load(first_, count_, buffer_);
+  keep_from(position);
+  const int64_t loaded = position + count_, least = position + count, most = position + capacity_;
+  const int64_t end = end_ <= most                        ? std::max(end_, least)
+                      : stream_.period() <= capacity_ / 2 ? most
+                                                          : last_cut(least, most);
+  stream_.load(loaded, end - loaded, slot(loaded));
+  count_ = end - position;
   return buffer_;
 }
 
 char* Writer::stage(int64_t position, int64_t count) {
-  if (position != first_ + count_ || count_ + count > capacity_) {
+  if (position != first_ + count_) {
     flush();
     first_ = position;
+  } else if (count_ + count > capacity_) {
+    const int64_t cut = last_cut(position + count - capacity_, position);
+    stream_.store(first_, cut - first_, buffer_);
+    keep_from(cut);
   }
   count_ += count;
   return slot(position);

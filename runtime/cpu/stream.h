@@ -2,6 +2,7 @@
 // in memory passes through a small buffer, so each kernel needs only a dense variant.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 
 #include "runtime/call.h"
@@ -37,8 +38,13 @@ class Stream {
   // The positions that are a multiple of `step`, which divides the innermost dim.
   Stream every(int64_t step) const;
   std::span<const Dim> dims() const { return {dims_, dims_ + rank_}; }
+  // The elements of a cache line: `count` of them, which are `apart` positions from each other.
+  struct Lines {
+    int64_t apart, count;
+  };
+  Lines lines() const;
   // How many positions a buffer must hold to use the whole of each cache line that it touches.
-  int64_t positions_per_line() const;
+  int64_t positions_per_line() const { return lines().apart * lines().count; }
 
   char* at(int64_t position) const;
   // The stretch's own memory if it is dense there, or null.
@@ -68,20 +74,24 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
 // The most bytes that one read or write asks for.
 constexpr int64_t kStretchBytes = 16384;
 
-// Heap buffers, one for each task, for a transposed stream whose lines are wasted on a stack buffer.
-class Windows {
+// A stream, and for each task a heap buffer if it is transposed, so that a stack buffer would waste its
+// lines.
+class Window {
  public:
-  // Takes at most `budget` bytes, and none where they would not help.
-  strew_status reserve(Call& call, const Stream& stream, int tasks, int64_t budget) {
-    const bool may_help = budget >= 2 * kStretchBytes && !stream.is_dense() && !call.is_small();
-    return may_help ? allocate(call, stream, tasks, budget) : STREW_OK;
+  Window(const Stream& stream) : stream_(stream) {}
+
+  // Shares `budget` bytes among the windows that gain from a buffer.
+  static strew_status reserve(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows) {
+    return budget > kStretchBytes && !call.is_small() ? allocate(call, tasks, budget, windows) : STREW_OK;
   }
+  const Stream& stream() const { return stream_; }
   char* memory(int task) const { return memory_ == nullptr ? nullptr : memory_ + task * bytes_; }
   int64_t bytes() const { return bytes_; }
 
  private:
-  strew_status allocate(Call& call, const Stream& stream, int tasks, int64_t budget);
+  static strew_status allocate(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows);
 
+  const Stream& stream_;
   char* memory_ = nullptr;
   int64_t bytes_ = 0;
 };
@@ -89,9 +99,8 @@ class Windows {
 // The buffer of a Reader or a Writer, which holds `count_` positions from `first_`.
 class Staging {
  public:
-  Staging(const Stream& stream, const Windows& windows, int task)
-      : stream_(stream), buffer_(windows.memory(task)) {
-    capacity_ = (buffer_ != nullptr ? windows.bytes() : kStretchBytes) >> log2_width(stream.width());
+  Staging(const Window& window, int task) : stream_(window.stream()), buffer_(window.memory(task)) {
+    capacity_ = (buffer_ != nullptr ? window.bytes() : kStretchBytes) >> log2_width(stream_.width());
     if (buffer_ == nullptr) buffer_ = local_;
   }
   Staging(const Staging&) = delete;
@@ -99,6 +108,10 @@ class Staging {
 
  protected:
   char* slot(int64_t position) const { return buffer_ + (position - first_) * stream_.width(); }
+  // Where to end a transfer, from `least` to `most`, so that it is whole tiles of a transposed stream.
+  int64_t last_cut(int64_t least, int64_t most) const;
+  // Drops what the buffer holds before `position`.
+  void keep_from(int64_t position);
 
   const Stream& stream_;
   char* buffer_;
@@ -111,8 +124,7 @@ class Staging {
 class Reader : Staging {
  public:
   // Reads no further ahead than `end`.
-  Reader(const Stream& stream, int64_t end, const Windows& windows = {}, int task = 0)
-      : Staging(stream, windows, task), end_(end) {}
+  Reader(const Window& window, int64_t end, int task = 0) : Staging(window, task), end_(end) {}
 
   // A dense view of a stretch, until the next read.
   const char* read(int64_t position, int64_t count) {
@@ -129,8 +141,7 @@ class Reader : Staging {
 // Stretches must be written in order. They reach the stream by the time the Writer is destroyed.
 class Writer : Staging {
  public:
-  explicit Writer(const Stream& stream, const Windows& windows = {}, int task = 0)
-      : Staging(stream, windows, task) {}
+  explicit Writer(const Window& window, int task = 0) : Staging(window, task) {}
   ~Writer() { flush(); }
 
   // Dense memory that the caller must fill before the next write.

@@ -1,5 +1,6 @@
 #include "runtime/cpu/walk.h"
 
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -8,7 +9,7 @@
 namespace strew::cpu {
 namespace {
 
-using IndexedKernel = int (*)(BufferArg, BufferArg, int32_t, BufferArg);
+using IndexedKernel = int (*)(BufferArg, BufferArg, int32_t, bool, BufferArg);
 
 constexpr int64_t kSplatBytes = 4096;
 
@@ -84,6 +85,30 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
   return true;
 }
 
+// Whether a sample of the indices mostly stays near the one before, as sorted ones do.
+bool is_clustered(const Indexing& job, const Nest& nest) {
+  constexpr int kSamples = 8;
+  const Loop& x = nest.loops[0];
+  if (x.extent < 64 * kSamples) return false;
+  int near = 0;
+  for (int i = 0; i < kSamples; ++i) {
+    const char* index = nest.data[kIndex] + x.extent / kSamples * i * x.stride[kIndex];
+    near += std::abs((job.cell_at(index + 16 * x.stride[kIndex]) - job.cell_at(index)) * job.cell_stride) <
+            16 * 48;
+  }
+  return near > kSamples / 2;
+}
+
+// Whether the kernels should prefetch the cells.
+bool are_far(const Indexing& job, const Nest& nest, bool by_rows) {
+  const auto reach = [&](int loop) {
+    return std::abs(nest.loops[loop].stride[kCells]) * nest.loops[loop].extent;
+  };
+  const int64_t span = job.cells * std::abs(job.cell_stride);
+  if (by_rows) return are_far_rows(nest.loops[0].extent * job.width, span + reach(1));
+  return job.cells > 4096 && span + reach(0) + reach(1) > kFarBytes && !is_clustered(job, nest);
+}
+
 bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
   nest.pad_to(3);
   const bool repeats_value = nest.loops[0].stride[kStream] == 0 && nest.loops[0].extent > 1;
@@ -100,6 +125,7 @@ bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
 
   const IndexedKernel kernel = by_rows ? walk.rows : walk.elements;
   const int width = by_rows && walk.moves_bytes ? 1 : job.width;
+  const bool far = are_far(job, nest, by_rows);
   const auto run = [&](const Nest& box) {
     Buffer<3> index(box, kIndex, 8), stream(box, kStream, width);
     Buffer<4> cells(box, kCells, width, 3);
@@ -108,7 +134,8 @@ bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
       cells.set(1, box.loops[0].extent * job.width, 1);
     }
     cells.set(0, std::min(job.cells, kMaxKernelExtent), job.cell_stride >> log2_width(width));
-    return (walk.is_scatter ? kernel(index, stream, miss, cells) : kernel(index, cells, miss, stream)) == 0;
+    return (walk.is_scatter ? kernel(index, stream, miss, far, cells)
+                            : kernel(index, cells, miss, far, stream)) == 0;
   };
   const bool normalizes = Normalizer::is_needed(job);
   Normalizer normalizer;

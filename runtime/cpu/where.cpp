@@ -11,7 +11,7 @@ struct Value {
 
   Stream stream;
   bool is_out;
-  Windows windows;
+  Window window{stream};
 };
 
 struct Job {
@@ -24,7 +24,7 @@ struct Job {
   Stream out;
   Mask mask;
   Value if_true, if_false;
-  Windows mask_windows;
+  Window mask_window{mask.stream()};
 };
 
 void move_runs(const Job& job, const Stretch& stretch) {
@@ -39,8 +39,8 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
   const auto kernel = kernels::where.of_width(width);
   const Stream &trues = job.if_true.stream, &falses = job.if_false.stream;
   Writer out(job.out);
-  Reader mask(job.mask.stream(), end, job.mask_windows, task);
-  Reader if_true(trues, end, job.if_true.windows, task), if_false(falses, end, job.if_false.windows, task);
+  Reader mask(job.mask_window, end, task);
+  Reader if_true(job.if_true.window, end, task), if_false(job.if_false.window, end, task);
   // Half a buffer, so that a staged operand with a short period is found there at any phase.
   const int64_t most = kStretchBytes / 2 >> log2_width(width);
   for (int64_t position = begin; position < end; position += most) {
@@ -76,9 +76,8 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
   const int64_t size = job.out.size();
   const Team team(call, traffic(size, 3 * width));
   const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
-  STREW_TRY(job.mask_windows.reserve(call, job.mask.stream(), team.tasks(), budget));
-  STREW_TRY(job.if_true.windows.reserve(call, job.if_true.stream, team.tasks(), budget));
-  STREW_TRY(job.if_false.windows.reserve(call, job.if_false.stream, team.tasks(), budget));
+  STREW_TRY(Window::reserve(call, team.tasks(), budget,
+                            {&job.mask_window, &job.if_true.window, &job.if_false.window}));
 
   const Shares shares(team, job.mask);
   team.run([&](int task) {
