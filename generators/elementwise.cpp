@@ -5,20 +5,70 @@ namespace strew {
 namespace {
 
 // A copy between any strides. The runtime also stages operands with it, so other kernels see dense data.
-template <bool kTransposed>
-class Broadcast : public Kernel<Broadcast<kTransposed>> {
+class Broadcast : public Kernel<Broadcast> {
  public:
-  Halide::GeneratorInput<Halide::Buffer<void, 3>> self{"self"};
-  Halide::GeneratorOutput<Halide::Buffer<void, 3>> out{"out"};
+  Input<Buffer<void, 3>> self{"self"};
+  Output<Buffer<void, 3>> out{"out"};
 
-  void configure() { this->set_types(this->storage(), self, out); }
+  void configure() { set_types(storage(), self, out); }
 
   void generate() {
-    this->start_at_zero(self, out);
-    this->allow_any_strides(out);
+    start_at_zero(self, out);
+    allow_any_strides(out);
     out(x, y, z) = broadcast(self)(x, y, z);
-    if (kTransposed) interleave_in_blocks(this->get_pipeline());
-    this->apply_schedule(BroadcastPipeline{self, out, kTransposed});
+    apply_schedule(BroadcastPipeline{self, out});
+  }
+};
+
+// The same where `self` is dense along y and `out` along x. Each is prefetched some bytes ahead.
+class BroadcastTransposed : public Kernel<BroadcastTransposed> {
+ public:
+  Input<Buffer<void, 3>> self{"self"};
+  Input<int32_t> self_ahead{"self_ahead"};
+  Input<int32_t> out_ahead{"out_ahead"};
+  Output<Buffer<void, 3>> out{"out"};
+
+  void configure() { set_types(storage(), self, out); }
+
+  void generate() {
+    start_at_zero(self, out);
+    self.dim(1).set_stride(1);
+    out(x, y, z) = broadcast(self)(x, y, z);
+    interleave_in_blocks(get_pipeline());
+    prefetch_vectors(get_pipeline(), {{ImageParam(self), self_ahead}, {out, out_ahead}});
+    apply_schedule(TransposedPipeline{self, out});
+  }
+};
+
+// A copy to every second, third or fourth element, from a dense row or a scalar. The elements between are
+// masked off, not rewritten.
+class BroadcastStepped : public Kernel<BroadcastStepped> {
+ public:
+  Input<Buffer<void, 3>> self{"self"};
+  Input<int32_t> step{"step"};
+  Output<Buffer<void, 3>> out{"out"};  // dense, with the elements between
+
+  void configure() { set_types(storage(), self, out); }
+
+  void generate() {
+    start_at_zero(self, out);
+    allow_any_strides(self);
+    leave_undefined(out, 3, storage());
+    const int lanes = kShuffleBytes / storage().bytes();
+    SteppedPipeline pipeline{self, out, {}, {}};
+    for (int stride = 2; stride <= kMostVectorStep; ++stride) {
+      const Var vector("vector");
+      const auto first = [&](const Expr& v) { return min(v * lanes, self.width() - lanes); };
+      Func loaded("loaded");
+      loaded(lane, vector, y, z) = self(first(vector) + lane, y, z);
+      RDom r(0, lanes * stride, 0, (self.width() + lanes - 1) / lanes, 0, self.height(), 0,
+             Halide::select(step == stride, self.channels(), 0), "r");
+      r.where(r.x % stride == 0);
+      out(first(r.y) * stride + r.x, r.z, r.w) = loaded(r.x / stride, r.y, r.z, r.w);
+      pipeline.loaded.push_back(loaded);
+      pipeline.domains.push_back(r);
+    }
+    apply_schedule(pipeline);
   }
 };
 
@@ -52,6 +102,24 @@ class Where : public Kernel<Where> {
   }
 };
 
+// The same for any strides, an element at a time.
+class WhereStrided : public Kernel<WhereStrided> {
+ public:
+  Input<Buffer<uint8_t, 3>> mask{"mask"};
+  Input<Buffer<void, 3>> if_true{"if_true"};
+  Input<Buffer<void, 3>> if_false{"if_false"};
+  Output<Buffer<void, 3>> out{"out"};
+
+  void configure() { set_types(storage(), if_true, if_false, out); }
+
+  void generate() {
+    start_at_zero(mask, if_true, if_false, out);
+    allow_any_strides(out);
+    out(x, y, z) = select(broadcast(mask), broadcast(if_true), broadcast(if_false))(x, y, z);
+    apply_schedule(StridedPipeline{mask, if_true, if_false, out});
+  }
+};
+
 // Pads rows as a masked load. The load reaches into the neighbouring rows, which must be readable.
 class ConstantPad : public Kernel<ConstantPad> {
  public:
@@ -78,7 +146,9 @@ class ConstantPad : public Kernel<ConstantPad> {
 }  // namespace
 }  // namespace strew
 
-HALIDE_REGISTER_GENERATOR(strew::Broadcast<false>, broadcast)
-HALIDE_REGISTER_GENERATOR(strew::Broadcast<true>, broadcast_transposed)
+HALIDE_REGISTER_GENERATOR(strew::Broadcast, broadcast)
+HALIDE_REGISTER_GENERATOR(strew::BroadcastTransposed, broadcast_transposed)
+HALIDE_REGISTER_GENERATOR(strew::BroadcastStepped, broadcast_stepped)
 HALIDE_REGISTER_GENERATOR(strew::Where, where)
+HALIDE_REGISTER_GENERATOR(strew::WhereStrided, where_strided)
 HALIDE_REGISTER_GENERATOR(strew::ConstantPad, constant_pad)

@@ -28,7 +28,8 @@ constexpr int kShortRow = 8;
 // Vectors are shuffled cheaply only within blocks of this many bytes.
 constexpr int kShuffleBytes = 16;
 
-// broadcast reads with vectors up to this stride.
+// broadcast reads with vectors up to this stride, and broadcast_stepped writes with them. Its rows hold at
+// least kShuffleBytes.
 constexpr int kMostVectorStep = 4;
 
 // The least extent of the two inner dims in broadcast_transposed.

@@ -98,6 +98,41 @@ void keep_indices_wide(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
+void prefetch_vectors(Halide::Pipeline pipeline, const std::vector<VectorPrefetch>& prefetches) {
+  struct Pass : IRMutator {
+    using IRMutator::visit;
+    std::vector<VectorPrefetch> prefetches;
+
+    Expr ahead(const std::string& name, const Expr& index, const Expr& value) const {
+      const auto* ramp = index.as<Ramp>();
+      const int bytes = value.type().bytes();
+      for (const auto& [buffer, distance] : prefetches) {
+        if (name != buffer.name() || ramp == nullptr || bytes * ramp->lanes < kShuffleBytes) continue;
+        return prefetching(address_of(buffer, {}) + Halide::cast<uint64_t>(ramp->base * bytes + distance),
+                           value);
+      }
+      return value;
+    }
+    Expr visit(const Load* load) override { return ahead(load->name, load->index, load); }
+    Stmt visit(const Store* store) override {
+      return Store::make(store->name, ahead(store->name, store->index, mutate(store->value)), store->index,
+                         store->param, store->predicate, store->alignment);
+    }
+    // Each loop nest also keeps a copy without them.
+    Stmt visit(const For* loop) override {
+      if (in_loop) return IRMutator::visit(loop);
+      const ScopedValue<bool> inside(in_loop, true);
+      Expr wanted = const_false();
+      for (const VectorPrefetch& prefetch : prefetches) wanted = wanted || prefetch.distance != 0;
+      return IfThenElse::make(wanted, IRMutator::visit(loop), loop);
+    }
+    bool in_loop = false;
+  };
+  auto* pass = new Pass;
+  pass->prefetches = prefetches;
+  pipeline.add_custom_lowering_pass(pass);
+}
+
 void share_strided_offsets(Halide::Pipeline pipeline) {
   struct Pass : IRMutator {
     using IRMutator::visit;

@@ -22,6 +22,14 @@ void keep_indices_wide(Halide::Pipeline pipeline);
 // Turns (x + 3) * stride into x * stride + 3 * stride, so that unrolled steps share one multiplication.
 void share_strided_offsets(Halide::Pipeline pipeline);
 
+// Prefetches `distance` bytes past each vector that is loaded from a buffer or stored to it, unless all the
+// distances are zero.
+struct VectorPrefetch {
+  Halide::OutputImageParam buffer;
+  Halide::Expr distance;
+};
+void prefetch_vectors(Halide::Pipeline pipeline, const std::vector<VectorPrefetch>& prefetches);
+
 // Interleaves a power of two of vectors by shuffles within blocks of kShuffleBytes. Halide's own cross them.
 void interleave_in_blocks(Halide::Pipeline pipeline);
 

@@ -16,11 +16,12 @@ set(indexed ${scatters} gather)
 set(reductions "")
 set(grouped "")
 foreach(reduce IN ITEMS sum prod)
-  list(APPEND reductions u8.${reduce}=u8+i8 u16.${reduce}=i16 u32.${reduce}=i32 f32.${reduce}=f16+bf16+f32
+  list(APPEND reductions u8.${reduce}=u8+i8 u16.${reduce}=i16 f32.${reduce}=f16+bf16+f32
        f64.${reduce}=f64)
   list(APPEND grouped f16.${reduce}=f16 bf16.${reduce}=bf16 f32.${reduce}=f32)
 endforeach()
-list(APPEND reductions u64.sum u64.prod=i64)
+# A mean of any dtype counts with the two sums.
+list(APPEND reductions u32.sum u32.prod=i32 u64.sum u64.prod=i64)
 foreach(reduce IN ITEMS max min)
   list(APPEND reductions u8.${reduce}=bool+u8)
   foreach(type IN ITEMS i8 i16 i32 i64 f16 bf16 f32 f64)
@@ -32,7 +33,9 @@ set(narrow_types u8=u8 i8=i8 i16=i16 f16=f16 bf16=bf16)
 
 strew_kernel(broadcast VARIANTS ${widths})
 strew_kernel(broadcast_transposed VARIANTS ${widths})
+strew_kernel(broadcast_stepped VARIANTS u8 u16)
 strew_kernel(where OPS where VARIANTS ${moves})
+strew_kernel(where_strided SCALAR OPS where VARIANTS ${moves})
 strew_kernel(constant_pad OPS constant_pad VARIANTS ${moves})
 
 strew_kernel(mask_count OPS ${packing} mask_scan ${scatters} VARIANTS u8)

@@ -47,6 +47,16 @@ struct Nest {
     for (int i = 0; i < rank; ++i) size *= loops[i].extent;
     return size;
   }
+  // A quick test, which may say no for some that are, of whether a kernel can hold the three inner loops.
+  bool is_compact() const {
+    uint64_t bits = 0;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; ++i) {
+      const Loop& loop = loops[i];
+      bits |= loop.extent | loop.stride[0] | loop.stride[1] | loop.stride[2] | loop.stride[3];
+    }
+    return bits < kMaxKernelExtent;
+  }
   int longest_from(int first) const;
   void add(const Loop& loop) { loops[rank++] = loop; }
   void remove(int loop);
@@ -165,5 +175,15 @@ class Pieces {
   Nest piece_;
   int64_t first_[kMaxLoops];
 };
+
+// Calls visit(box) for as few boxes of three loops as make up a nest, which may be visited in any order.
+template <class Visit>
+void for_each_box(Nest& nest, const Visit& visit) {
+  for (int loop = 1; loop < 3 && nest.rank > 3; ++loop) nest.move_in(nest.longest_from(loop), loop);
+  nest.pad_to(3);
+  if (nest.rank == 3 && nest.is_compact()) return visit(nest);
+  const Limits limits = Limits::for_kernel(nest);
+  for (Pieces piece(nest, limits); piece; ++piece) visit(*piece);
+}
 
 }  // namespace strew

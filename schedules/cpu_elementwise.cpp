@@ -28,13 +28,13 @@ void vectorize_rows(Stage stage, const Expr& width, int widest) {
   }
 }
 
+}  // namespace
+
 // Takes the largest tile that fits. Its rows are loaded as vectors down y, and interleaved in registers.
-void schedule_transposed(BroadcastPipeline& p, const Tuning& tuning) {
+void schedule_pipeline(TransposedPipeline& p, const Tuning& tuning) {
   const OutputImageParam out = p.out.output_buffer();
   const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, 4);
   const Var xi("xi"), yi("yi"), step("step");
-  p.self.dim(1).set_stride(1);
-  p.out.output_buffer().dim(0).set_stride(1);
   for (const int width : halves(widest)) {
     for (const int height : halves(tuning.vector_lanes(p.out.type()))) {
       if (std::min(width, height) < kLeastTransposed) continue;
@@ -57,10 +57,7 @@ void schedule_transposed(BroadcastPipeline& p, const Tuning& tuning) {
   flipped.compute_at(p.out, step).vectorize(at[1]).unroll(at[0]);
 }
 
-}  // namespace
-
 void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
-  if (p.transposed) return schedule_transposed(p, tuning);
   const OutputImageParam out = p.out.output_buffer();
   const auto step = [](const OutputImageParam& buffer, int dim) { return buffer.dim(dim).stride(); };
   // Forms that shuffle have several vectors in flight, so theirs are narrower.
@@ -97,6 +94,26 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
     p.out.specialize(known).unroll(x, 4, TailStrategy::GuardWithIf);
   }
   p.out.unroll(x, 2, TailStrategy::GuardWithIf);
+}
+
+void schedule_pipeline(SteppedPipeline& p, const Tuning& /*tuning*/) {
+  for (int i = 0; i < std::ssize(p.domains); ++i) {
+    p.out.update(i).allow_race_conditions().vectorize(p.domains[i].x).never_partition_all();
+    Func loaded = p.loaded[i];
+    loaded.compute_at(p.out, p.domains[i].y).store_in(Halide::MemoryType::Register).vectorize(lane);
+    for (const int stride : {1, 0}) loaded.specialize(p.self.dim(0).stride() == stride);
+    loaded.specialize_fail("self is neither dense nor a scalar");
+  }
+}
+
+void schedule_pipeline(StridedPipeline& p, const Tuning& /*tuning*/) {
+  if (p.out.type().bytes() < 8) return;
+  // The two halves of a 16-byte element.
+  const OutputImageParam out = p.out.output_buffer();
+  p.out
+      .specialize(out.width() == 2 && out.dim(0).stride() == 1 && p.mask.dim(0).stride() == 0 &&
+                  p.if_true.dim(0).stride() == 1 && p.if_false.dim(0).stride() == 1)
+      .vectorize(x, 2, TailStrategy::RoundUp);
 }
 
 void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {

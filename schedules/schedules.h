@@ -62,7 +62,20 @@ void schedule_pipeline(MaskScanPipeline& p, const Tuning& tuning);
 struct BroadcastPipeline {
   ImageParam self;
   Func out;
-  bool transposed;
+};
+struct TransposedPipeline {
+  ImageParam self;
+  Func out;
+};
+struct SteppedPipeline {
+  ImageParam self;
+  Func out;
+  std::vector<Func> loaded;
+  std::vector<RDom> domains;
+};
+struct StridedPipeline {
+  ImageParam mask, if_true, if_false;
+  Func out;
 };
 struct WherePipeline {
   ImageParam if_true, if_false;
@@ -84,6 +97,9 @@ struct ReductionPipeline {
   RDom lanes;
 };
 void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning);
+void schedule_pipeline(TransposedPipeline& p, const Tuning& tuning);
+void schedule_pipeline(SteppedPipeline& p, const Tuning& tuning);
+void schedule_pipeline(StridedPipeline& p, const Tuning& tuning);
 void schedule_pipeline(WherePipeline& p, const Tuning& tuning);
 void schedule_pipeline(PadPipeline& p, const Tuning& tuning);
 void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning);

@@ -40,15 +40,15 @@ bool add_updates(const Indexing& totals, const Reduction& reduction) {
 }
 
 // Counts the terms of each cell's mean. `cell_counts` then reads them in the order of cells_of(block).
-bool count_updates(Indexing block, const Reduction& reduction, char* counts, Nest& cell_counts) {
+bool count_updates(Indexing block, const Reduction& reduction, char* counts, int width, Nest& cell_counts) {
   // The cells of a row share one count.
   const int64_t row = block.has_rows() ? std::exchange(block.nest.loops[0].extent, 1) : 1;
-  Indexing counting = with_dense_cells(block, counts, 8);
+  Indexing counting = with_dense_cells(block, counts, width);
   const int64_t size = block.cells * block.free_volume(), own = reduction.exclude_self ? 0 : 1;
-  fill(counts, size, &own, 8);
+  fill(counts, size, &own, width);
   cell_counts.data[kOutCells] = counts;
   cell_counts.add({row, {0}});
-  cell_counts.add({size, {8}});
+  cell_counts.add({size, {width}});
   counting.nest.merge();
   return scatter_value(counting, 1, Reduce::sum);
 }
@@ -98,19 +98,25 @@ bool accumulate_all(const Indexing& block, const Reduction& reduction, char* scr
       !scatter_value(into_totals, type.identity(reduction.reduce), Reduce::none))
     return false;
   Nest cell_counts;
-  if (reduction.is_mean && !count_updates(block, reduction, counts, cell_counts)) return false;
+  const int count_width = block.nest.size() < INT32_MAX ? 4 : 8;
+  if (reduction.is_mean && !count_updates(block, reduction, counts, count_width, cell_counts)) return false;
   if (!add_updates(into_totals, reduction)) return false;
 
   // Cells that are not hit go back as they came.
   const Stream out(cells, kOutCells, block.width);
-  const Stream divisors(cell_counts, kOutCells, 8);
+  const Stream divisors(cell_counts, kOutCells, count_width);
   Writer writer(out);
   Reader divisor_reader(divisors, size);
+  alignas(64) char wide_divisors[kStretchBytes];
   for (int64_t first = 0; first < size; first += tile) {
     const int64_t count = std::min(tile, size - first);
+    const char* divisor = reduction.is_mean ? divisor_reader.read(first, count) : nullptr;
+    if (divisor != nullptr && count_width == 4) {
+      kernels::widen(Element::i32)(Buffer<1>(divisor, count), Buffer<1>(wide_divisors, count));
+      divisor = wide_divisors;
+    }
     kernels::narrow(reduction.dtype->element)(
-        Buffer<1>(totals + first * type.width, count),
-        Buffer<1>(reduction.is_mean ? divisor_reader.read(first, count) : nullptr, count),
+        Buffer<1>(totals + first * type.width, count), Buffer<1>(divisor, count),
         Buffer<1>(reduction.is_mean ? reader.read(first, count) : nullptr, count), reduction.is_mean,
         Buffer<1>(writer.write(first, count), count));
   }

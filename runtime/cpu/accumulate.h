@@ -6,8 +6,10 @@
 namespace strew::cpu {
 
 // Whether converting every cell would cost more than finding those that are hit. A mean also divides each.
-inline bool hits_few_cells(const Reduction& reduction, int64_t updates, int64_t cells) {
-  return updates < cells / (reduction.is_mean ? 4 : 16);
+// Rows are found once for all their elements.
+inline bool hits_few_cells(const Reduction& reduction, int64_t updates, int64_t cells,
+                           bool long_rows = false) {
+  return updates < cells / (reduction.is_mean || long_rows ? 4 : 16);
 }
 
 inline int accumulator_bytes(const Reduction& reduction) {

@@ -11,8 +11,8 @@ Blocks::Blocks(const Indexing& job, int64_t volume) : job_(job) {
   for (int i = 0; i < job.nest.rank; ++i) limits_.steps[i] = job.nest.loops[i].extent;
   int order[kMaxLoops];
   const int count = memory_order(job, order);
-  // Loops inside the indexed dim keep whole cache lines, and rows keep enough to stream.
-  const int64_t least_inside = (job.has_rows() ? 2048 : 64) >> log2_width(job.width);
+  // Loops inside the indexed dim keep whole cache lines.
+  const int64_t least_inside = (job.has_rows() ? kLeastRowBytes : 64) >> log2_width(job.width);
   bool inside = true;
   for (int i = 0; i < count; ++i) {
     inside = inside && order[i] != kCellLoop;
@@ -39,8 +39,8 @@ Indexing Blocks::block(const Nest& piece, int64_t window) const {
 bool wants_staging(const Indexing& job) {
   if (job.nest.rank < 2 || job.has_rows() || job.nest.loops[0].stride[kCells] != job.width) return false;
   const int64_t pitch = std::abs(job.cell_stride), updates = job.nest.size() / job.free_volume();
-  return pitch >= 1024 && job.cells * 64 <= 8 * cache_bytes() && job.cells * pitch > cache_bytes() &&
-         updates * 4 >= job.cells * std::max(job.width, 2) / 2;
+  return pitch >= 1024 && job.cells * 64 <= kMostStagedCaches * cache_bytes() &&
+         job.cells * pitch > cache_bytes() && updates * 4 >= job.cells * std::max(job.width, 2) / 2;
 }
 
 Indexing stage_cells(const Indexing& block, char* memory) {

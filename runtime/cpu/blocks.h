@@ -11,6 +11,9 @@ namespace strew::cpu {
 
 class Blocks {
  public:
+  // Rows keep enough to stream.
+  static constexpr int64_t kLeastRowBytes = 2048;
+
   // A block takes up to `volume` steps of the free loops, or more if its rows would be too short.
   Blocks(const Indexing& job, int64_t volume);
 
@@ -44,6 +47,9 @@ class Blocks {
   int64_t count_, volume_ = 1;
   int windows_ = 1;
 };
+
+// A staged block is at most this many times a core's cache.
+constexpr int64_t kMostStagedCaches = 8;
 
 // Whether to copy each block to a dense array first. Along an outer dim the cells of a column are a pitch
 // apart, so they crowd into a few cache sets and take a TLB entry each.

@@ -86,19 +86,50 @@ bool copy_distant_rows(const Nest& nest, int width) {
   return true;
 }
 
-void run_kernel(const Nest& nest, const Limits& limits, int width, bool transposed) {
-  const auto any_strides = kernels::broadcast.of_width(width);
-  const auto transpose = kernels::broadcast_transposed.of_width(width);
+// Only AVX-512 masks the stores of narrow elements, but elsewhere they cost no more than scalar ones.
+bool is_stepped(const Loop& x, int width) {
+  return width <= 2 && x.stride[kTo] > width && x.stride[kTo] <= kMostVectorStep * width &&
+         (x.stride[kFrom] == width || x.stride[kFrom] == 0) && x.extent * width >= kShuffleBytes &&
+         x.extent <= kMaxKernelExtent / kMostVectorStep;
+}
+
+// Copies the three inner loops.
+void run_kernel(const Nest& box, int width) {
+  const Loop& x = box.loops[0];
+  Buffer<3> from(box, kFrom, width), to(box, kTo, width);
+  if (is_stepped(x, width)) {
+    const auto step = static_cast<int32_t>(x.stride[kTo] >> log2_width(width));
+    kernels::broadcast_stepped.of_width(width)(from, step, to.set(0, x.extent * step, 1));
+  } else {
+    kernels::broadcast.of_width(width)(from, to);
+  }
+}
+
+// How far ahead to prefetch an operand of a transpose, given the loop that crosses its rows.
+int32_t bytes_ahead(const Nest& nest, int across, int operand) {
+  int64_t span = 0;
+  for (int i = 0; i < nest.rank; ++i)
+    span = std::max(span, std::abs(nest.loops[i].stride[operand]) * nest.loops[i].extent);
+  if (span <= 3 * kFarBytes / 2) return 0;
+  // Close rows are one stream, and distant ones a stream each.
+  return std::abs(nest.loops[across].stride[operand]) < 512 ? 4096 : 256;
+}
+
+void transpose(const Nest& nest, const Limits& limits, int width) {
+  const int32_t from_ahead = bytes_ahead(nest, 0, kFrom), to_ahead = bytes_ahead(nest, 1, kTo);
   for (Pieces piece(nest, limits); piece; ++piece) {
-    const bool whole_blocks = std::min(piece->loops[0].extent, piece->loops[1].extent) >= kLeastTransposed;
-    (transposed && whole_blocks ? transpose : any_strides)(Buffer<3>(*piece, kFrom, width),
-                                                           Buffer<3>(*piece, kTo, width));
+    if (std::min(piece->loops[0].extent, piece->loops[1].extent) < kLeastTransposed) {
+      run_kernel(*piece, width);
+    } else {
+      kernels::broadcast_transposed.of_width(width)(Buffer<3>(*piece, kFrom, width), from_ahead, to_ahead,
+                                                    Buffer<3>(*piece, kTo, width));
+    }
   }
 }
 
 // Whether the strided kernel has a vector form for these two loops.
 bool is_vectorised(const Loop& x, const Loop& y, int width) {
-  if (x.stride[kTo] != width) return false;
+  if (x.stride[kTo] != width) return is_stepped(x, width);
   const int64_t step = x.stride[kFrom] >> log2_width(width);
   if (step == 0 || step == 1 || (step >= -1 && step <= kMostVectorStep && x.extent * width >= kShuffleBytes))
     return true;
@@ -149,7 +180,8 @@ void cap_block(const Nest& nest, int first, int width, Limits& limits) {
   } else if (swapped || crosses) {
     cap_block(nest, swapped ? 0 : inner, width, limits);
   }
-  run_kernel(nest, limits, width, transposed);
+  if (transposed) return transpose(nest, limits, width);
+  for (Pieces piece(nest, limits); piece; ++piece) run_kernel(*piece, width);
 }
 
 }  // namespace
@@ -169,10 +201,7 @@ void copy(Nest nest, int width) {
     return;
   }
   if (nest.rank > 1 && nest.size() > kUnplannedElements) return copy_by_plan(nest, width);
-  // The longest loops make the fewest calls.
-  for (int loop = 1; loop < 3 && nest.rank > 3; ++loop) nest.move_in(nest.longest_from(loop), loop);
-  nest.pad_to(3);
-  run_kernel(nest, Limits::for_kernel(nest), width, false);
+  for_each_box(nest, [&](const Nest& box) { run_kernel(box, width); });
 }
 
 void copy(const Call& call, Nest nest, int width) {

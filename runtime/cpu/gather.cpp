@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "runtime/backend.h"
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/indices.h"
@@ -6,15 +8,50 @@
 namespace strew::cpu {
 namespace {
 
+// Whether whole rows of `out` share an index, and are read often enough to be worth making dense in `self`.
+bool has_scattered_rows(const Indexing& job) {
+  constexpr int64_t kLeastSize = 512, kLeastRowBytes = 16;
+  if (job.nest.size() < kLeastSize || job.has_rows() || !is_addressable(job)) return false;
+  Nest nest = job.nest;
+  nest.sort_by(kStream);
+  int64_t row = job.width;
+  for (int i = 0; i < nest.rank; row *= nest.loops[i++].extent) {
+    const Loop& loop = nest.loops[i];
+    if (loop.stride[kIndex] != 0 || loop.stride[kStream] != row || loop.stride[kCells] == 0) break;
+  }
+  return row >= kLeastRowBytes && job.nest.size() / job.free_volume() * 3 >= job.cells * 2 &&
+         job.cells <= kMostStagedCaches * cache_bytes() / std::min(row, Blocks::kLeastRowBytes + 64);
+}
+
+// Gives the cells the order of `out`, for stage_cells to follow. kSelf keeps where they really lie.
+void lay_cells_like_out(Indexing& job) {
+  job.nest.sort_by(kStream);
+  int64_t stride = job.width;
+  job.cell_stride = 0;
+  for (int i = 0; i < job.nest.rank; ++i) {
+    Loop& loop = job.nest.loops[i];
+    if (!job.is_ordered(i)) {
+      loop.stride[kCells] = std::exchange(stride, stride * loop.extent);
+    } else if (job.cell_stride == 0) {
+      job.cell_stride = std::exchange(stride, stride * job.cells);
+    }
+  }
+  if (job.cell_stride == 0) job.cell_stride = stride;
+}
+
 strew_status gather_staged(Call& call, const Indexing& job, Team team, bool& valid) {
-  const Blocks blocks(job, cache_bytes() / (job.cells * job.width));
+  const int64_t budget = job.has_rows() ? cache_bytes() / 8 : cache_bytes();
+  const Blocks blocks(job, budget / (job.cells * job.width));
   team.one_task_each();
   team.limit(blocks.count());
   const int64_t bytes = round_up(blocks.cells_each() * job.width, 64);
-  char* staging = nullptr;
-  STREW_TRY(call.allocate(bytes * team.tasks(), staging));
+  Scratch<kSmallCall * 4> staging;
+  STREW_TRY(staging.reserve(call, bytes * team.tasks()));
   valid = blocks.run(team, [&](int task, const Indexing& block) {
-    return gather_cells(stage_cells(block, staging + task * bytes));
+    Indexing staged = stage_cells(block, staging.data() + task * bytes);
+    staged.nest.copy_operand(kSelf, staged.nest, kCells);
+    staged.nest.merge();
+    return gather_cells(staged);
   });
   return STREW_OK;
 }
@@ -29,7 +66,10 @@ strew_status gather(Call& call, Gather& gather) {
 
   const Team team(call, traffic(job.nest.size(), job.has_rows() ? 2 * job.width : 2 * job.width + 16));
   bool valid = true;
-  if (!call.is_small() && wants_staging(job)) {
+  const bool gains_rows = has_scattered_rows(job) &&
+                          (!call.is_small() || job.cells * job.free_volume() * job.width <= kSmallCall * 4);
+  if (gains_rows) lay_cells_like_out(job);
+  if (gains_rows || (!call.is_small() && wants_staging(job))) {
     STREW_TRY(gather_staged(call, job, team, valid));
   } else {
     std::atomic<bool> all_valid = true;

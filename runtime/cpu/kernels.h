@@ -21,10 +21,12 @@ template <class... Arguments>
 using ReducingTable = const CpuTable<kReduceCount, Arguments...>;
 using B = BufferArg;
 
-extern Table<B, B> broadcast, broadcast_transposed, mask_count, index_varies, widen;
+extern Table<B, B> broadcast, mask_count, index_varies, widen;
+extern Table<B, int32_t, int32_t, B> broadcast_transposed;
+extern Table<B, int32_t, B> broadcast_stepped;
 extern Table<B, B, B> mask_positions;
 extern Table<B, int32_t, B, B, int32_t, B> unravel;
-extern Table<B, B, B, B> where, masked_select, mask_bits;
+extern Table<B, B, B, B> where, where_strided, masked_select, mask_bits;
 extern Table<B, int32_t, B, B> constant_pad;
 extern Table<B, int64_t, B, B> mask_scan;
 extern Table<B, B, B, B, B> masked_scatter;

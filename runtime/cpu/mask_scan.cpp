@@ -13,7 +13,7 @@ strew_status mask_scan(Call& call, const Tensor& mask, const Tensor& out) {
   Shares shares(team, flags);
   if (team.tasks() > 1) shares.count();
   Window out_window(counts), mask_window(flags.stream());
-  STREW_TRY(Window::reserve(call, team.tasks(), window_budget(out.size, width), {&out_window, &mask_window}));
+  STREW_TRY(Window::reserve(call, team.tasks(), window_budget(out.size, 4), {&out_window, &mask_window}));
 
   const auto kernel = kernels::mask_scan(index_element(width));
   team.run([&](int task) {

@@ -64,16 +64,19 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   const Reduction& reduction = job.reduction;
   const bool accumulates = reduction.needs_accumulators();
   const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
-  if (copies_self && !accumulates && !staged) copies_self = !call.is_small() && suits_fused_copy(job);
+  const int64_t free_volume = indexing.free_volume(),
+                updates_each = accumulates ? indexing.nest.size() / free_volume : 0;
+  const bool long_rows = indexing.has_rows() && indexing.nest.loops[0].extent >= 16;
+  const bool sparse =
+      accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells, long_rows));
+  if (copies_self && (sparse || (!accumulates && !staged)))
+    copies_self = !call.is_small() && suits_fused_copy(job);
   if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
     STREW_TRY(copy_self(call, job));
     valid = update(indexing, reduction);
     return STREW_OK;
   }
 
-  const int64_t free_volume = indexing.free_volume(), updates_each = indexing.nest.size() / free_volume;
-  const bool sparse =
-      accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells));
   const int cell_bytes = accumulates ? accumulator_bytes(reduction) : indexing.width;
   int64_t volume = ceil_div(free_volume, team.tasks());
   if (accumulates || staged || copies_self) {

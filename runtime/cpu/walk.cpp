@@ -68,8 +68,14 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
   }
   const Loop& x = job.nest.loops[0];
   const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || has_one_value(job.nest));
-  if (dense_rows ? x.extent * job.width < kCopiedRowBytes
-                 : box.size() < kCopiedBoxElements || (x.stride[kIndex] != 0 && x.extent > 2))
+  if (dense_rows ? x.extent * job.width < kCopiedRowBytes : box.size() < kCopiedBoxElements) return {};
+  // Boxes that interleave finely in the stream would each take a pass over all of its lines.
+  const auto interleaves = [](const Loop& loop) {
+    return loop.stride[kIndex] != 0 && loop.extent > 2 && std::abs(loop.stride[kStream]) < 64 &&
+           loop.stride[kStream] != 0;
+  };
+  if (!dense_rows && (std::any_of(indices.loops, indices.loops + indices.rank, interleaves) ||
+                      (x.stride[kIndex] != 0 && x.extent > 2)))
     return {};
 
   const Limits one = Limits::for_volume(indices, 1);
@@ -85,18 +91,20 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
   return true;
 }
 
-// Whether a sample of the indices mostly stays near the one before, as sorted ones do.
+// Whether some samples of the indices each stay within a few lines, as sorted ones do.
 bool is_clustered(const Indexing& job, const Nest& nest) {
-  constexpr int kSamples = 8;
+  constexpr int64_t kSamples = 4, kLength = 16, kNearBytes = 48 * kLength;
   const Loop& x = nest.loops[0];
-  if (x.extent < 64 * kSamples) return false;
-  int near = 0;
-  for (int i = 0; i < kSamples; ++i) {
-    const char* index = nest.data[kIndex] + x.extent / kSamples * i * x.stride[kIndex];
-    near += std::abs((job.cell_at(index + 16 * x.stride[kIndex]) - job.cell_at(index)) * job.cell_stride) <
-            16 * 48;
+  if (x.extent < kIndexTile) return false;
+  for (int64_t sample = 0; sample < kSamples; ++sample) {
+    const char* index = nest.data[kIndex] + x.extent / kSamples * sample * x.stride[kIndex];
+    const int64_t first = job.cell_at(index);
+    for (int64_t i = 1; i < kLength; ++i) {
+      if (std::abs((job.cell_at(index + i * x.stride[kIndex]) - first) * job.cell_stride) > kNearBytes)
+        return false;
+    }
   }
-  return near > kSamples / 2;
+  return true;
 }
 
 // Whether the kernels should prefetch the cells.

@@ -1,9 +1,14 @@
+#include <cstdlib>
+
 #include "runtime/backend.h"
 #include "runtime/cpu/kernels.h"
 #include "runtime/cpu/mask_forms.h"
 
 namespace strew::cpu {
 namespace {
+
+// About this many elements can be blended one by one in the time that it takes to start staging an operand.
+constexpr int64_t kElementsAStaging = 128;
 
 struct Value {
   Value(const Nest& nest, int operand, const Tensor& value, const Tensor& out)
@@ -65,6 +70,33 @@ MaskedWork describe(const Job& job) {
   return work;
 }
 
+void blend_strided(Nest nest, int width) {
+  nest.merge();
+  for_each_box(nest, [&](const Nest& box) {
+    kernels::where_strided.of_width(width)(Buffer<3>(box, 1, 1), Buffer<3>(box, 2, width),
+                                           Buffer<3>(box, 3, width), Buffer<3>(box, 0, width));
+  });
+}
+
+// Whether staging would cost more than going an element at a time: in a tiny call, or for 16-byte elements,
+// which are vectors by themselves.
+bool suits_strided(Nest& nest, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
+                   const Tensor& out) {
+  const auto is_staged = [&](const Tensor& operand) {
+    return operand.size != 1 && (operand.size != out.size || !operand.is_dense);
+  };
+  const int staged = is_staged(if_true) + is_staged(if_false) + is_staged(out);
+  const bool is_wide = out.width > out.unit;
+  if (out.size <= kElementsAStaging * (staged + (is_staged(mask) || is_wide))) return true;
+  if (!is_wide || staged == 0) return false;
+  nest.merge();
+  // Dense rows stage well, and a transposed operand needs the blocks that staging gives it.
+  const Loop& x = nest.loops[1];
+  if (x.stride[1] == 0) return false;
+  const int64_t widest = std::max({x.stride[0], std::abs(x.stride[2]), std::abs(x.stride[3])});
+  return x.extent < 16 || (widest > out.width && std::max(widest, std::abs(x.stride[1])) <= 64);
+}
+
 }  // namespace
 
 strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
@@ -72,9 +104,13 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
   const int width = out.unit;
   Nest nest(out, out.size, {&out, &mask, &if_true, &if_false});
   nest.sort_by(0);
+  const Team team(call, traffic(out.size, 3 * out.width));
+  if (suits_strided(nest, mask, if_true, if_false, out)) {
+    team.run_parts(nest, [&](const Nest& part) { blend_strided(part, width); });
+    return STREW_OK;
+  }
   Job job(nest, if_true, if_false, out);
   const int64_t size = job.out.size();
-  const Team team(call, traffic(size, 3 * width));
   const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
   STREW_TRY(Window::reserve(call, team.tasks(), budget,
                             {&job.mask_window, &job.if_true.window, &job.if_false.window}));
