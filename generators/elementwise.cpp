@@ -132,6 +132,8 @@ class ConstantPad : public Kernel<ConstantPad> {
 
   void generate() {
     start_at_zero(self, out);
+    // Narrower elements must be dense.
+    if (storage().bytes() >= 4) allow_any_strides(self);
     Func inside("inside"), loaded("loaded"), fill("fill");
     inside(x) = cast<uint8_t>(cast<uint32_t>(x - before) < cast<uint32_t>(self.width()));
     Func flags("flags");
@@ -139,7 +141,7 @@ class ConstantPad : public Kernel<ConstantPad> {
     loaded(x, y, z) = self(x - before, y, z);
     fill(x, y, z) = value();
     out(x, y, z) = select(flags, loaded, fill)(x, y, z);
-    apply_schedule(PadPipeline{inside, out});
+    apply_schedule(PadPipeline{self, inside, out});
   }
 };
 

@@ -136,17 +136,21 @@ void prefetch_vectors(Halide::Pipeline pipeline, const std::vector<VectorPrefetc
 void share_strided_offsets(Halide::Pipeline pipeline) {
   struct Pass : IRMutator {
     using IRMutator::visit;
+    Expr visit(const Cast* widened) override {
+      const auto* sum = widened->value.as<Add>();
+      if (sum == nullptr || widened->type != Halide::Int(64) || sum->type != Halide::Int(32) ||
+          !is_const(sum->b))
+        return IRMutator::visit(widened);
+      return mutate(Cast::make(widened->type, sum->a)) + constant_value(sum->b);
+    }
     Expr visit(const Mul* product) override {
-      for (const auto& [factor, stride] :
-           {std::pair(product->a, product->b), std::pair(product->b, product->a)}) {
-        const auto* widened = factor.as<Cast>();
-        const auto* sum = widened != nullptr ? widened->value.as<Add>() : nullptr;
-        if (sum == nullptr || factor.type() != Halide::Int(64) || sum->type != Halide::Int(32) ||
-            !is_const(sum->b))
-          continue;
-        return mutate(Cast::make(factor.type(), sum->a) * stride) + mutate(stride) * constant_value(sum->b);
+      const Expr a = mutate(product->a), b = mutate(product->b);
+      for (const auto& [factor, stride] : {std::pair(a, b), std::pair(b, a)}) {
+        const auto* sum = factor.as<Add>();
+        if (sum != nullptr && sum->type == Halide::Int(64) && is_const(sum->b))
+          return sum->a * stride + stride * sum->b;
       }
-      return IRMutator::visit(product);
+      return Mul::make(a, b);
     }
   };
   pipeline.add_custom_lowering_pass(new Pass);

@@ -19,7 +19,8 @@ void drop_argument_checks(Halide::Pipeline pipeline);
 // address.
 void keep_indices_wide(Halide::Pipeline pipeline);
 
-// Turns (x + 3) * stride into x * stride + 3 * stride, so that unrolled steps share one multiplication.
+// Turns int64(x + 3) * stride into int64(x) * stride + 3 * stride, so that unrolled steps share the
+// arithmetic.
 void share_strided_offsets(Halide::Pipeline pipeline);
 
 // Prefetches `distance` bytes past each vector that is loaded from a buffer or stored to it, unless all the

@@ -13,6 +13,10 @@ int64_t cost(const Indexing& job, int position, bool by_rows) {
   const auto line = [&](int operand) { return std::min<int64_t>(std::abs(loop.stride[operand]), 64); };
   // Rows are worth a jump in the cells or the index, so they follow the stream.
   if (by_rows && loop.stride[kStream] != 0) return std::abs(loop.stride[kStream]);
+  // The kernels' best layout: dense indices into a dense row of cells.
+  if (job.is_ordered(position) && loop.stride[kIndex] == job.index_width &&
+      loop.stride[kStream] == job.width && job.cell_stride == job.width)
+    return 0;
   const int64_t far = (std::abs(loop.stride[kIndex]) + std::abs(loop.stride[kStream])) >> 6;
   // Of two equals, the one that leaves its cell goes inside, so that an update need not wait for the last.
   const int64_t stays = job.is_ordered(position) ? 1 : 0;

@@ -33,10 +33,10 @@ void vectorize_rows(Stage stage, const Expr& width, int widest) {
 // Takes the largest tile that fits. Its rows are loaded as vectors down y, and interleaved in registers.
 void schedule_pipeline(TransposedPipeline& p, const Tuning& tuning) {
   const OutputImageParam out = p.out.output_buffer();
-  const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, 4);
+  const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, kLeastTransposed);
   const Var xi("xi"), yi("yi"), step("step");
   for (const int width : halves(widest)) {
-    for (const int height : halves(tuning.vector_lanes(p.out.type()))) {
+    for (const int height : halves(std::max(tuning.vector_lanes(p.out.type()), kLeastTransposed))) {
       if (std::min(width, height) < kLeastTransposed) continue;
       Stage tiled = p.out.specialize(out.width() >= width && out.height() >= height);
       tiled.tile(x, y, xi, yi, width, height, TailStrategy::ShiftInwards)
@@ -132,7 +132,13 @@ void schedule_pipeline(WherePipeline& p, const Tuning& /*tuning*/) {
 void schedule_pipeline(PadPipeline& p, const Tuning& tuning) {
   p.inside.compute_root().store_in(Halide::MemoryType::Stack).bound_storage(x, kMaxPaddedRow + 16);
   p.inside.vectorize(x, 16, TailStrategy::RoundUp);
-  vectorize_rows(p.out, p.out.output_buffer().width(), tuning.vector_lanes(p.out.type()));
+  const Expr width = p.out.output_buffer().width();
+  if (p.out.type().bytes() >= 4) {
+    Stage strided = p.out.specialize(p.self.dim(0).stride() != 1);
+    for (int lanes = 2; lanes <= kShortRow; ++lanes)
+      strided.specialize(width == lanes).vectorize(x, lanes, TailStrategy::RoundUp);
+  }
+  vectorize_rows(p.out.specialize(p.self.dim(0).stride() == 1), width, tuning.vector_lanes(p.out.type()));
 }
 
 void schedule_pipeline(ConversionPipeline& p, const Tuning& tuning) {

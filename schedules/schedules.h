@@ -83,6 +83,7 @@ struct WherePipeline {
   std::vector<Band> bands;
 };
 struct PadPipeline {
+  ImageParam self;
   Func inside, out;
 };
 struct ConversionPipeline {

@@ -53,13 +53,19 @@ bool count_updates(Indexing block, const Reduction& reduction, char* counts, int
   return scatter_value(counting, 1, Reduce::sum);
 }
 
-int64_t row_length(const Indexing& job) { return job.has_rows() ? job.nest.loops[0].extent : 1; }
+// The inner loops that share an index, and never meet a cell twice.
+int row_loops(const Indexing& job) {
+  int count = 0;
+  while (count < job.nest.rank && job.nest.loops[count].stride[kIndex] == 0 && !job.is_ordered(count))
+    ++count;
+  return count;
+}
 
 // Gives the updates (or rows) that hit one cell the same slot: the number, from 1, of the last of them. An
 // update that is skipped gets slot 0. The cells themselves hold the election, a few bytes of the numbers at a
 // time, so it needs no table as large as the tensor. It leaves garbage in the cells that are hit.
 void elect_slots(Indexing job, char* slots) {
-  if (job.has_rows()) job.nest.remove(0);
+  for (int loops = row_loops(job); loops > 0; --loops) job.nest.remove(0);
   const int64_t count = job.nest.size();
   alignas(64) char all_true[kIndexTile];
   std::memset(all_true, 1, round_up(std::min(count, kIndexTile), kTileStep));
@@ -77,6 +83,12 @@ void elect_slots(Indexing job, char* slots) {
 }
 
 }  // namespace
+
+int64_t row_length(const Indexing& job) {
+  int64_t length = 1;
+  for (int i = row_loops(job) - 1; i >= 0; --i) length *= job.nest.loops[i].extent;
+  return length;
+}
 
 bool accumulate_all(const Indexing& block, const Reduction& reduction, char* scratch) {
   const Dtype& type = reduction.accumulator();

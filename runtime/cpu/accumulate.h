@@ -5,11 +5,13 @@
 
 namespace strew::cpu {
 
-// Whether converting every cell would cost more than finding those that are hit. A mean also divides each.
-// Rows are found once for all their elements.
-inline bool hits_few_cells(const Reduction& reduction, int64_t updates, int64_t cells,
-                           bool long_rows = false) {
-  return updates < cells / (reduction.is_mean || long_rows ? 4 : 16);
+// How many neighbouring updates share an index.
+int64_t row_length(const Indexing& job);
+
+// Whether converting every cell would cost more than finding those that are hit. A mean also divides each,
+// and a row is found once for all its elements.
+inline bool hits_few_cells(const Reduction& reduction, int64_t updates, int64_t cells, int64_t row = 1) {
+  return updates < cells / (reduction.is_mean || row >= 16 ? 4 : 16);
 }
 
 inline int accumulator_bytes(const Reduction& reduction) {

@@ -47,8 +47,9 @@ void fill_and_copy(const Job& job, Nest rows, int64_t before, int64_t inside) {
 
 // Pads the innermost loop. Rows whose load would leave `self` are peeled off the ends of the outer loops.
 void pad_rows(const Job& job, const Nest& rows, int64_t before, int64_t inside) {
-  int64_t low = rows.data[kFrom] - job.self.data - before * job.width;
-  int64_t high = low + rows.loops[0].extent * job.width;
+  const int64_t step = rows.loops[0].stride[kFrom];
+  int64_t low = rows.data[kFrom] - job.self.data - before * step;
+  int64_t high = low + (rows.loops[0].extent - 1) * step + job.width;
   int widest = 1;
   for (int i = 1; i < 3; ++i) {
     const int64_t reach = rows.loops[i].stride[kFrom] * (rows.loops[i].extent - 1);
@@ -56,13 +57,13 @@ void pad_rows(const Job& job, const Nest& rows, int64_t before, int64_t inside) 
     if (reach != 0) widest = i;
   }
   if (low >= job.self.low && high <= job.self.high) {
-    kernels::constant_pad.of_width(job.width)(Buffer<3>(rows, kFrom, job.width).set(0, inside, 1),
-                                              static_cast<int32_t>(before), Buffer<0>(job.value.data),
-                                              Buffer<3>(rows, kTo, job.width));
+    kernels::constant_pad.of_width(job.width)(
+        Buffer<3>(rows, kFrom, job.width).set(0, inside, step >> log2_width(job.width)),
+        static_cast<int32_t>(before), Buffer<0>(job.value.data), Buffer<3>(rows, kTo, job.width));
     return;
   }
   const int64_t extent = rows.loops[widest].extent, stride = std::abs(rows.loops[widest].stride[kFrom]);
-  const int64_t edge = stride == 0 ? extent : ceil_div((rows.loops[0].extent - inside) * job.width, stride);
+  const int64_t edge = stride == 0 ? extent : ceil_div((rows.loops[0].extent - inside) * step, stride);
   if (rows.size() <= 1024 || 2 * edge >= extent) return fill_and_copy(job, rows, before, inside);
   const int64_t cuts[] = {0, edge, extent - edge, extent};
   for (int i = 0; i < 3; ++i) {
@@ -72,12 +73,19 @@ void pad_rows(const Job& job, const Nest& rows, int64_t before, int64_t inside) 
   }
 }
 
+// Dense rows are vectors. Short ones of wide elements gain from one pass even if they are loaded one by one.
+bool suits_kernel(const Loop& row, const Loop& next, int width) {
+  if (row.stride[kTo] != width) return false;
+  if (row.stride[kFrom] == width) return row.extent <= kMaxPaddedRow;
+  return width >= 4 && row.extent <= kShortRow && row.stride[kFrom] >= 0 &&
+         row.stride[kFrom] <= next.stride[kFrom] && next.stride[kFrom] <= kThinBytes;
+}
+
 void pad_frame(const Job& job, Frame& frame) {
   Nest& nest = frame.nest;
   const Loop row = nest.loops[0];
-  const bool dense_rows = row.stride[kTo] == job.width && row.stride[kFrom] == job.width;
   const bool kernel_fits =
-      nest.rank > 1 && frame.inside[0] < row.extent && row.extent <= kMaxPaddedRow && dense_rows;
+      nest.rank > 1 && frame.inside[0] < row.extent && suits_kernel(row, nest.loops[1], job.width);
 
   // Thin borders take longer to skip than to fill, so the loops up to the last that has one are filled whole.
   int thin = 0;

@@ -10,7 +10,7 @@
 namespace strew::cpu {
 namespace {
 
-// From here the C library's copy wins: it can skip reading the lines that it overwrites.
+// From here the C library's copy and fill win: they can skip reading the lines that they overwrite.
 constexpr int64_t kLongRowBytes = 16384;
 // Up to here, a plan costs more than it saves.
 constexpr int64_t kUnplannedElements = 128;
@@ -199,6 +199,11 @@ void copy(Nest nest, int width) {
     const Limits one_row = Limits::for_volume(nest, 1);
     for (Pieces at(nest, one_row); at; ++at) std::memcpy(at->data[kTo], at->data[kFrom], row);
     return;
+  }
+  const char* value = nest.data[kFrom];
+  if (row >= kLongRowBytes && nest.rank == 1 && nest.loops[0].stride[kTo] == width &&
+      nest.loops[0].stride[kFrom] == 0 && std::memcmp(value, value + 1, width - 1) == 0) {
+    return static_cast<void>(std::memset(nest.data[kTo], *value, row));
   }
   if (nest.rank > 1 && nest.size() > kUnplannedElements) return copy_by_plan(nest, width);
   for_each_box(nest, [&](const Nest& box) { run_kernel(box, width); });

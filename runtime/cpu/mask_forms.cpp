@@ -11,6 +11,7 @@ constexpr double kCopyingAByte = 20, kStagingASteppedElement = 100, kStagingATra
 constexpr double kRepeatingAFlagAFewTimes = 100, kRepeatingAFlagOften = 700;
 constexpr double kScanningARow = 25, kStartingACopy = 25'000, kStartingAStagedCopy = 120'000;
 constexpr double kListingARow = 85, kPickingARow = 550, kUnravellingADim = 300;
+constexpr double kMovingAListedRow = 400, kMovingATransposedRow = 1500;
 
 bool is_transposed(const Stream& stream) { return stream.positions_per_line() > 64; }
 
@@ -58,6 +59,13 @@ double staging_cost(const Stream& operand) {
   return is_transposed(operand) ? kStagingATransposedElement : kStagingASteppedElement;
 }
 
+bool favours_repeated_picks(const MaskedWork& work, const Stream& spread, int64_t row, double density) {
+  const auto positions = static_cast<double>(row);
+  const double moving = is_transposed(spread) ? kMovingATransposedRow : kMovingAListedRow;
+  return density * (moving + positions * spread.width() * kCopyingAByte / 2) <
+         positions * (work.blending + work.staging);
+}
+
 void Stretch::choose(const MaskedWork& work) {
   const Stream flags = mask_.stream().without_repeats();
   const Prices prices(work, flags, row(), width_);
@@ -77,7 +85,8 @@ void Stretch::choose(const MaskedWork& work) {
   while (!is_long && next < last && sample_favours_tiles(next)) next += count_from(next);
   if (next == first) {
     next += count_from(first);
-    bits_.read(flags, first, next - first);
+    // A sample that was the whole stretch has read it already.
+    if (is_long || next - first > kSampledRows) bits_.read(flags, first, next - first);
     form_ = is_long ? Form::runs : prices.cheapest(bits_);
   }
   end_ = std::min(end_, next * row());

@@ -21,8 +21,14 @@ struct MaskedWork {
 };
 double staging_cost(const Stream& operand);
 
+// Whether picks that need no listing cost less than tiles, with `density` of the rows true.
+bool favours_repeated_picks(const MaskedWork& work, const Stream& spread, int64_t row, double density);
+
 // Whether a row is so long that it may as well be a run.
-inline bool has_long_rows(const Mask& mask, int width) { return mask.stream().repeats() * width >= kMaxTile; }
+inline bool has_long_rows(const Mask& mask, int width) {
+  constexpr int64_t kRunBytes = 4096;
+  return mask.stream().repeats() * width >= kRunBytes;
+}
 
 class Stretch {
  public:
@@ -33,7 +39,8 @@ class Stretch {
   template <class Describe, class Visit>
   void cover(int64_t begin, int64_t end, const Describe& describe, const Visit& visit) {
     // So small an op would spend more on a choice than it could save.
-    const bool is_brief = mask_.stream().size() * width_ <= 2 * kMaxTile && row() * width_ < 256;
+    constexpr int64_t kBriefBytes = 8192, kBriefRowBytes = 256;
+    const bool is_brief = mask_.stream().size() * width_ <= kBriefBytes && row() * width_ < kBriefRowBytes;
     for (begin_ = begin; begin_ < end; begin_ = end_) {
       end_ = end;
       if (!is_brief) choose(describe());

@@ -4,6 +4,7 @@
 #include "runtime/cpu/kernels.h"
 #include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
+#include "runtime/cpu/repeated_picks.h"
 
 namespace strew::cpu {
 namespace {
@@ -119,8 +120,12 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
                                                 : traffic(size, 2 * width + 2));
   Shares shares(team, job.mask);
   const bool may_run_out = job.source.size() < size;
-  if ((team.tasks() > 1 || (call.writes_inputs() && may_run_out)) && shares.count() > job.source.size()) {
-    return too_short();
+  const bool repeats = job.in_place && repeats_often(job.mask);
+  if (team.tasks() > 1 || repeats || (call.writes_inputs() && may_run_out)) {
+    const int64_t trues = shares.count();
+    if (trues > job.source.size()) return too_short();
+    if (repeats && move_repeated_picks({nest, 0, 2, job.source, true}, trues, describe(job), team))
+      return STREW_OK;
   }
   STREW_TRY(Window::reserve(call, team.tasks(), by_rows ? 0 : window_budget(size, width),
                             {&job.out_window, &job.self_window, &job.mask_window}));

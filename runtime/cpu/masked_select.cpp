@@ -2,6 +2,7 @@
 #include "runtime/cpu/kernels.h"
 #include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
+#include "runtime/cpu/repeated_picks.h"
 
 namespace strew::cpu {
 namespace {
@@ -73,7 +74,7 @@ MaskedWork describe(const Job& job) {
           job.out.is_dense() ? Picks::dims_to_unravel(job.mask, job.self) : 0};
 }
 
-strew_status pack(Call& call, Job& job, int64_t& total) {
+strew_status pack(Call& call, const Nest& nest, Job& job, int64_t& total) {
   const int width = job.out.width();
   const int64_t size = job.self.size(), capacity = job.out.size();
   const Stream& flags = job.mask.stream();
@@ -81,10 +82,13 @@ strew_status pack(Call& call, Job& job, int64_t& total) {
   Shares shares(team, job.mask);
 
   // A mask that mostly repeats is cheap to count, which can save a long walk to an `out` that is too small.
-  const bool counts_cheaply = size / kSmallCall > flags.period() / flags.repeats();
+  const bool repeats = repeats_often(job.mask);
+  const bool counts_cheaply = repeats || size / kSmallCall > flags.period() / flags.repeats();
   const bool counted = team.tasks() > 1 || call.writes_inputs() || capacity == 0 || counts_cheaply;
   if (counted) total = shares.count();
   if (counted && (total == 0 || total > capacity)) return STREW_OK;
+  if (repeats && move_repeated_picks({nest, 0, 1, job.out, false}, total, describe(job), team))
+    return STREW_OK;
 
   const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
   STREW_TRY(Window::reserve(call, team.tasks(), budget, {&job.self_window, &job.mask_window}));
@@ -113,7 +117,7 @@ strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, c
   const Nest nest(shape, shape.elements(), {&self, &mask});
   Job job(nest, out);
   int64_t total = 0;
-  if (job.self.size() > 0) STREW_TRY(pack(call, job, total));
+  if (job.self.size() > 0) STREW_TRY(pack(call, nest, job, total));
   const int64_t elements = total >> log2_width(out.width / width);
   std::memcpy(count.data, &elements, sizeof elements);
   return total <= job.out.size() ? STREW_OK : fail_output_too_small(call, elements, out);

@@ -29,15 +29,23 @@ int Picks::dims_to_unravel(const Mask& mask, const Stream& spread) {
                                                                     : 0;
 }
 
-Picks::Picks(const Stretch& stretch, const Stream& spread)
-    : stretch_(stretch), row_(stretch.row()), rows_(spread.every(row_)) {
+Picks::Picks(const MaskBits& bits, int64_t begin, int64_t row, const Stream& spread)
+    : bits_(bits), begin_(begin), row_(row), rows_(spread.every(row_)) {
   // A tile that has just been copied is still in cache when its true rows are overwritten.
   tile_ =
       std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread.width())) & -kTileStep, kTileStep, kMaxTile);
 }
 
+Nest Picks::once(char* packed) const {
+  Nest nest;
+  nest.data[kPacked] = packed;
+  nest.data[kSpread] = rows_.at(0);
+  nest.pad_to(1);
+  return nest;
+}
+
 // Evenly spaced rows are the cells, from the tile on. Otherwise every byte of the tensor is a cell.
-void Picks::move(char* packed, bool is_scatter) {
+void Picks::move(const Nest& repeats, bool is_scatter) {
   if (picked_ == 0) return;
   const std::span dims = rows_.dims();
   const bool is_even = dims.size() == 1;
@@ -56,16 +64,20 @@ void Picks::move(char* packed, bool is_scatter) {
                                  Buffer<1>(offsets, padded));
 
   const int64_t bytes = row_ * rows_.width();
-  Buffer<3> index(offsets, 1, 0), rows(packed, bytes);
-  Buffer<4> cells(is_even ? rows_.at(first_) : rows_.at(0) - reach.origin,
-                  is_even ? std::min(rows_.size() - first_, kMaxKernelExtent) : reach.span + 1,
-                  is_even ? dims[0].stride : 1);
-  index.set(1, picked_, 1).set(2, 1, 0);
-  rows.set(1, picked_, bytes).set(2, 1, 0);
-  cells.set(1, bytes, 1).set(2, picked_, 0).set(3, 1, 0);
+  const int64_t origin = is_even ? first_ * dims[0].stride : -reach.origin;
+  const int64_t cell_count = is_even ? std::min(rows_.size() - first_, kMaxKernelExtent) : reach.span + 1;
   const bool far = are_far_rows(bytes, reach.span);
-  is_scatter ? kernels::move_rows(Element::u8)(index, rows, kStop, far, cells)
-             : kernels::gather_rows(Element::u8)(index, cells, kStop, far, rows);
+  const Limits limits = Limits::for_kernel(repeats, 1);
+  for (Pieces piece(repeats, limits); piece; ++piece) {
+    const Loop& z = piece->loops[0];
+    Buffer<3> index(offsets, 1, 0), rows(piece->data[kPacked], bytes);
+    Buffer<4> cells(piece->data[kSpread] + origin, cell_count, is_even ? dims[0].stride : 1);
+    index.set(1, picked_, 1).set(2, z.extent, 0);
+    rows.set(1, picked_, bytes).set(2, z.extent, z.stride[kPacked]);
+    cells.set(1, bytes, 1).set(2, picked_, 0).set(3, z.extent, z.stride[kSpread]);
+    is_scatter ? kernels::move_rows(Element::u8)(index, rows, kStop, far, cells)
+               : kernels::gather_rows(Element::u8)(index, cells, kStop, far, rows);
+  }
 }
 
 }  // namespace strew::cpu

@@ -66,9 +66,8 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
   const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
   const int64_t free_volume = indexing.free_volume(),
                 updates_each = accumulates ? indexing.nest.size() / free_volume : 0;
-  const bool long_rows = indexing.has_rows() && indexing.nest.loops[0].extent >= 16;
-  const bool sparse =
-      accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells, long_rows));
+  const bool sparse = accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells,
+                                                                     row_length(indexing)));
   if (copies_self && (sparse || (!accumulates && !staged)))
     copies_self = !call.is_small() && suits_fused_copy(job);
   if (team.threads() == 1 && !accumulates && !staged && !copies_self) {

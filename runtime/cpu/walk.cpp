@@ -141,7 +141,8 @@ bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
       stream.set(0, box.loops[0].extent * job.width, 1);
       cells.set(1, box.loops[0].extent * job.width, 1);
     }
-    cells.set(0, std::min(job.cells, kMaxKernelExtent), job.cell_stride >> log2_width(width));
+    cells.set(0, std::min(job.cells, kMaxKernelExtent),
+              job.cells == 1 ? 1 : job.cell_stride >> log2_width(width));
     return (walk.is_scatter ? kernel(index, stream, miss, far, cells)
                             : kernel(index, cells, miss, far, stream)) == 0;
   };

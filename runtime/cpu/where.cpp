@@ -71,11 +71,18 @@ MaskedWork describe(const Job& job) {
 }
 
 void blend_strided(Nest nest, int width) {
-  nest.merge();
-  for_each_box(nest, [&](const Nest& box) {
+  const auto blend_box = [&](const Nest& box) {
     kernels::where_strided.of_width(width)(Buffer<3>(box, 1, 1), Buffer<3>(box, 2, width),
                                            Buffer<3>(box, 3, width), Buffer<3>(box, 0, width));
-  });
+  };
+  nest.merge();
+  if (nest.rank <= 3) return for_each_box(nest, blend_box);
+  // Loops may change places only within a tile that stays in cache.
+  const Limits tiles = Limits::for_volume(nest, kStretchBytes / width);
+  for (Pieces piece(nest, tiles); piece; ++piece) {
+    Nest tile = *piece;
+    for_each_box(tile, blend_box);
+  }
 }
 
 // Whether staging would cost more than going an element at a time: in a tiny call, or for 16-byte elements,
