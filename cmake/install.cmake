@@ -11,7 +11,7 @@ list(JOIN system_flags " " system_flags)
 configure_file(cmake/package/strew.pc.in package/strew.pc @ONLY)
 configure_file(cmake/package/strewConfig.cmake.in package/strewConfig.cmake.in @ONLY)
 file(GENERATE OUTPUT package/strewConfig.cmake INPUT "${PROJECT_BINARY_DIR}/package/strewConfig.cmake.in")
-write_basic_package_version_file(package/strewConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/strewConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/strew.pc" DESTINATION lib/pkgconfig)
 install(FILES "${PROJECT_BINARY_DIR}/package/strewConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/strewConfigVersion.cmake" DESTINATION lib/cmake/strew)

@@ -4,7 +4,7 @@
 namespace strew {
 namespace {
 
-// Where an index misses, kSkip leaves `out` alone, kZero clears it, and otherwise it takes `fallback`.
+// Where an index misses, kSkip leaves `out` alone, kZero clears it, and kFallBack takes `fallback`.
 class GpuGather : public IndexedGpuKernel<GpuGather> {
  public:
   Input<GpuBuffer> self{"self"};

@@ -49,7 +49,7 @@ constexpr int kGpuMaskedLanes = 16;
 // to take.
 constexpr int kGpuOffsetBits = 30;
 
-// What the indexed kernels do with an index outside the range. Only the GPU's gather takes kZero.
-enum Miss : int { kStop, kSkip, kZero };
+// What the indexed kernels do with an index outside the range. Only the GPU's gather takes the last two.
+enum Miss : int { kStop, kSkip, kZero, kFallBack };
 
 }  // namespace strew

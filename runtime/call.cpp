@@ -1,5 +1,7 @@
 #include "runtime/call.h"
 
+#include <sys/mman.h>
+
 #include <cstdlib>
 #include <utility>
 
@@ -11,6 +13,19 @@ namespace {
 
 constexpr size_t kCacheLine = 64;
 
+// The C heap maps a block this large afresh for each call, and faulting it in by small pages would take
+// longer than the op.
+constexpr size_t kFreshBytes = size_t{32} << 20, kHugePage = size_t{2} << 20;
+
+void* allocate_from_heap(size_t bytes) {
+  void* block = nullptr;
+  if (posix_memalign(&block, bytes < kFreshBytes ? kCacheLine : kHugePage, bytes) != 0) return nullptr;
+#ifdef MADV_HUGEPAGE
+  if (bytes >= kFreshBytes) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+  return block;
+}
+
 // Page-locked host memory is ordinary memory to the CPU.
 DLDevice canonical(DLDevice device) {
   return device.device_type == kDLCPU || device.device_type == kDLCUDAHost ? DLDevice{kDLCPU, 0} : device;
@@ -21,11 +36,11 @@ DLDevice canonical(DLDevice device) {
 void Call::release() {
   const Allocator& allocator = context_.allocator;
   while (allocation_count_ > 0) {
-    void* memory = allocations_[--allocation_count_];
+    const auto [memory, bytes] = allocations_[--allocation_count_];
     if (allocator.allocate == nullptr) {
       std::free(memory);
     } else if (allocator.release != nullptr) {
-      allocator.release(allocator.user, memory);
+      allocator.release(allocator.user, memory, bytes, kCacheLine);
     }
   }
 }
@@ -129,13 +144,14 @@ strew_status Call::allocate(int64_t bytes, char*& memory) {
   if (allocation_count_ < kMaxAllocations) {
     if (allocator.allocate != nullptr) {
       block = allocator.allocate(allocator.user, bytes, kCacheLine);
-    } else if (posix_memalign(&block, kCacheLine, bytes) != 0) {
-      block = nullptr;
+    } else {
+      block = allocate_from_heap(bytes);
     }
   }
   if (block == nullptr)
     return fail(op(), STREW_OUT_OF_MEMORY, "could not allocate %lld bytes of scratch", lld(bytes));
-  memory = static_cast<char*>(allocations_[allocation_count_++] = block);
+  memory = static_cast<char*>(block);
+  allocations_[allocation_count_++] = {memory, bytes};
   return STREW_OK;
 }
 

@@ -129,7 +129,7 @@ class Call {
   bool writes_inputs_ = false;
   std::span<char> lent_;
   int allocation_count_ = 0;
-  void* allocations_[kMaxAllocations];
+  Allocation allocations_[kMaxAllocations];
 };
 
 // Room for the copy of `self` that a small call reads when its op cannot work in place.

@@ -4,6 +4,11 @@
 
 namespace strew {
 
+struct Allocation {
+  char* memory;
+  int64_t bytes;
+};
+
 struct Allocator {
   strew_allocate allocate = nullptr;
   strew_release release = nullptr;

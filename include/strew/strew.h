@@ -39,7 +39,7 @@ STREW_API const char* strew_version(void);
 STREW_API const char* strew_last_error(void);
 
 /* The instruction set that CPU calls use: "avx512", "avx2", "baseline" or "neon". STREW_MAX_ISA in the
- * environment caps the choice, and is read once. */
+ * environment caps the choice, and is read once. It is "none", and every op fails, if none can be used. */
 STREW_API const char* strew_isa(void);
 
 /* ---- Context ----
@@ -64,9 +64,10 @@ STREW_API strew_status strew_context_set_parallel_for(strew_context* context, st
                                                       void* user);
 
 /* `allocate` returns NULL on failure. Both run only on the thread that called the op, and everything is
- * released, in reverse order, before the op returns. `release` may be NULL, as for an arena. */
+ * released, in reverse order, before the op returns, with the size and alignment that were asked for.
+ * `release` may be NULL, as for an arena. */
 typedef void* (*strew_allocate)(void* user, size_t bytes, size_t alignment);
-typedef void (*strew_release)(void* user, void* memory);
+typedef void (*strew_release)(void* user, void* memory, size_t bytes, size_t alignment);
 
 /* Takes scratch memory from the app. A NULL `allocate` restores the C heap. */
 STREW_API strew_status strew_context_set_allocator(strew_context* context, strew_allocate allocate,

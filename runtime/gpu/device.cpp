@@ -37,8 +37,8 @@ Result find_pool(int ordinal, Handle& pool) {
 
 strew_status Device::check(int result, const char* what) const {
   if (result == 0) return STREW_OK;
-  return fail(op_, result == kOutOfMemory ? STREW_OUT_OF_MEMORY : STREW_DEVICE_ERROR,
-              "%s on cuda:%d failed: %s", what, ordinal_, describe(result));
+  // Even a launch that lacks memory is a device error, as earlier ones may have written to an input.
+  return fail(op_, STREW_DEVICE_ERROR, "%s on cuda:%d failed: %s", what, ordinal_, describe(result));
 }
 
 strew_status Device::open(int ordinal) {
@@ -77,11 +77,11 @@ strew_status Device::open(int ordinal) {
 void Device::close() {
   const Allocator& allocator = context_.cuda_allocator;
   while (allocation_count_ > 0) {
-    char* memory = allocations_[--allocation_count_];
+    const auto [memory, bytes] = allocations_[--allocation_count_];
     if (allocator.allocate == nullptr) {
       driver().cuMemFreeAsync(address(memory), stream());
     } else if (allocator.release != nullptr) {
-      allocator.release(allocator.user, memory);
+      allocator.release(allocator.user, memory, bytes, kScratchAlignment);
     }
   }
   Handle popped = nullptr;
@@ -97,12 +97,13 @@ strew_status Device::allocate(int64_t bytes, char*& memory) {
     Handle pool = nullptr;
     DevicePointer pointer = 0;
     STREW_TRY(check(find_pool(ordinal_, pool), "making a memory pool"));
-    STREW_TRY(check(driver().cuMemAllocFromPoolAsync(&pointer, bytes, pool, stream()), "allocating scratch"));
-    memory = std::bit_cast<char*>(pointer);
+    const Result result = driver().cuMemAllocFromPoolAsync(&pointer, bytes, pool, stream());
+    if (result != kOutOfMemory) STREW_TRY(check(result, "allocating scratch"));
+    if (result == 0) memory = std::bit_cast<char*>(pointer);
   }
   if (memory == nullptr)
     return fail(op_, STREW_OUT_OF_MEMORY, "could not allocate %lld bytes of device scratch", lld(bytes));
-  allocations_[allocation_count_++] = memory;
+  allocations_[allocation_count_++] = {memory, bytes};
   return STREW_OK;
 }
 

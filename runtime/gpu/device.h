@@ -48,7 +48,7 @@ class Device {
   bool is_open_ = false, pushed_context_ = false;
   char* uploads_ = nullptr;
   int uploaded_ = 0, allocation_count_ = 0;
-  char* allocations_[kMaxAllocations];
+  Allocation allocations_[kMaxAllocations];
 };
 
 }  // namespace strew::gpu

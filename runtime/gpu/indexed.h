@@ -18,7 +18,7 @@ strew_status check_indices(Device& device, const Indices& indices);
 // Reports what check_indices found.
 strew_status conclude(Call& call, const Indices& indices);
 
-// With kStop, a position whose index misses takes the kSelf operand.
+// With kFallBack, a position whose index misses takes the kSelf operand.
 strew_status gather_cells(Device& device, const Indexing& job, Miss miss);
 
 // With an election, kSelf is a table of each cell's winner. Without, no two updates of a cell may differ.

@@ -30,12 +30,12 @@ void favour_long_loops(Nest& nest);
 using Widths = std::array<int, kMaxOperands>;
 Access access_for(const Nest& piece, const Widths& widths, int lanes);
 
-// Calls launch(piece), which returns a kernel's result, for each piece.
+// Calls launch(piece) for each piece.
 template <class Launch>
 strew_status for_each_launch(Nest nest, const Launch& launch) {
   nest.pad_to(kGpuLoops);
   const Limits limits = launch_limits(nest);
-  for (Pieces piece(nest, limits); piece; ++piece) STREW_TRY(static_cast<strew_status>(launch(piece)));
+  for (Pieces piece(nest, limits); piece; ++piece) STREW_TRY(launch(piece));
   return STREW_OK;
 }
 

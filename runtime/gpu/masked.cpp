@@ -180,7 +180,7 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
   STREW_TRY(plan.scan_mask(device));
 
   if (plan.by_rows()) {
-    STREW_TRY(gather_cells(device, plan.as_indexing(), self.same_view(out) ? kSkip : kStop));
+    STREW_TRY(gather_cells(device, plan.as_indexing(), self.same_view(out) ? kSkip : kFallBack));
   } else {
     // False positions read the source too, so an empty one needs a stand-in.
     const char* readable = line.length > 0 ? line.data : plan.tiles().starts;

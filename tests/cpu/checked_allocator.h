@@ -36,17 +36,20 @@ class CheckedAllocator {
     const auto size = static_cast<int64_t>(bytes);
     if (self.requests++ == self.failing_request || bytes > static_cast<size_t>(self.limit - self.held_))
       return nullptr;
+    self.alignment_ = alignment;
     self.held_ += size;
     self.peak = std::max(self.peak, self.held_);
     const Layout layout{.margin = static_cast<int64_t>(-bytes % alignment)};
     return self.blocks_.emplace_back(kU8, Shape{size}, layout).get()->data;
   }
 
-  static void release(void* user, void* memory) {
+  static void release(void* user, void* memory, size_t bytes, size_t alignment) {
     auto& self = *static_cast<CheckedAllocator*>(user);
     EXPECT_EQ(std::this_thread::get_id(), self.caller_);
     ASSERT_TRUE(!self.blocks_.empty() && self.blocks_.back().get()->data == memory)
         << "not released in reverse order";
+    EXPECT_EQ(bytes, static_cast<size_t>(self.blocks_.back().size()));
+    EXPECT_EQ(alignment, self.alignment_);
     self.held_ -= self.blocks_.back().size();
     self.blocks_.pop_back();
   }
@@ -54,6 +57,7 @@ class CheckedAllocator {
   std::thread::id caller_ = std::this_thread::get_id();
   std::vector<Tensor> blocks_;
   int64_t held_ = 0;
+  size_t alignment_ = 0;
 };
 
 }  // namespace strew::test

@@ -31,7 +31,9 @@ struct Heap {
     void* block = nullptr;
     return posix_memalign(&block, alignment, bytes) == 0 ? block : nullptr;
   }
-  static void release(void* /*user*/, void* memory) { std::free(memory); }
+  static void release(void* /*user*/, void* memory, size_t /*bytes*/, size_t /*alignment*/) {
+    std::free(memory);
+  }
 };
 
 void run_backwards(void* /*user*/, strew_task task, void* closure, int32_t count) {

@@ -96,9 +96,9 @@ Arena::Arena(strew_context* context, size_t bytes, cuda::Stream* stream) : memor
   const auto allocate = [](void* arena, size_t wanted, size_t alignment) {
     return static_cast<Arena*>(arena)->allocate(wanted, alignment);
   };
-  const auto release = [](void* arena, void* memory) {
+  const auto release = [](void* arena, void* memory, size_t size, size_t /*alignment*/) {
     auto& taken = static_cast<Arena*>(arena)->taken_;
-    if (!taken.empty() && taken.back().data() == memory) taken.pop_back();
+    if (!taken.empty() && taken.back().data() == memory && taken.back().size() == size) taken.pop_back();
   };
   require_ok(strew_context_set_cuda_allocator(context, allocate, release, this));
 }

@@ -143,7 +143,7 @@ def test_where_keeps_channels_last():
 
 def test_masked_select_returns_the_filled_front_of_out():
     out = np.zeros(9, np.int64)
-    front = strew.masked_select(INDEX, INDEX > 1, out)
+    front = strew.masked_select(INDEX, INDEX > 1, out=out)
     assert front.tolist() == [2, 3]
     assert front.base is out
 
@@ -161,12 +161,12 @@ ERRORS = [
     ),
     (lambda: strew.masked_scatter(ONES, INDEX, ONES), ValueError, "mask has dtype i64"),
     (lambda: strew.masked_scatter(ONES, TRUE, INDEX), ValueError, "source has dtype i64"),
-    (lambda: strew.masked_select(ONES, TRUE, ONES[:3].copy()), ValueError, "out holds only 3"),
+    (lambda: strew.masked_select(ONES, TRUE, out=ONES[:3].copy()), ValueError, "out holds only 3"),
     (lambda: strew.masked_select(ONES, TRUE[:3]), ValueError, r"mask has shape \[3\]"),
     (lambda: strew.masked_fill(ONES, TRUE, ONES), ValueError, "value has rank 1"),
     (lambda: strew.where(TRUE, 1, 2), TypeError, "both numbers"),
     (lambda: strew.broadcast(ONES, (-1, 4)), ValueError, r"size is \(-1, 4\)"),
-    (lambda: strew.broadcast(ONES, (2, 4), np.ones((3, 4), "f")), ValueError, r"must have shape \(2, 4\)"),
+    (lambda: strew.broadcast(ONES, (2, 4), out=np.ones((3, 4), "f")), ValueError, r"must have shape \(2, 4\)"),
     (lambda: strew.broadcast(ONES, (1,) * 16 + (4,)), ValueError, "rank 17"),
     (lambda: strew.broadcast(ONES, (2**55, 4)), MemoryError, "allocate"),
     (lambda: strew.constant_pad(ONES, (1,)), ValueError, "^constant_pad: pad_count is 1"),
@@ -180,9 +180,10 @@ ERRORS = [
     (lambda: strew.gather(ONES, 2**32, INDEX), TypeError, "incompatible function arguments"),
     (lambda: strew.gather(ONES, 0, INDEX, index_mode="clip"), ValueError, "one of 'error', 'wrap', 'skip'"),
     (lambda: strew.scatter(ONES, 0, INDEX), TypeError, "src or value is needed"),
+    (lambda: strew.scatter(ONES, 0, INDEX, value=ONES), TypeError, "value .*must be a number"),
     (lambda: strew.scatter(ONES, 0, INDEX, 1, value=1), TypeError, "not both"),
-    (lambda: strew.scatter(ONES, 0, INDEX, 1, np.ones(5, "f")), ValueError, r"out has shape \[5\]"),
-    (lambda: strew.scatter(ONES, 0, INDEX, 1, torch.ones(1).expand(4)), ValueError, "overlaps itself"),
+    (lambda: strew.scatter(ONES, 0, INDEX, 1, out=np.ones(5, "f")), ValueError, r"out has shape \[5\]"),
+    (lambda: strew.scatter(ONES, 0, INDEX, 1, out=torch.ones(1).expand(4)), ValueError, "overlaps itself"),
     (lambda: strew.scatter_reduce(ONES, 0, INDEX, ONES, "max"), ValueError, "reduce is 'max', but .*'amax'"),
     (lambda: strew.scatter_reduce(TRUE, 0, INDEX, TRUE, "mean"), NotImplementedError, "no mean"),
     (lambda: strew.set_num_threads(-1), ValueError, "threads is -1"),
@@ -226,7 +227,7 @@ def test_the_gil_is_released():
     try:
         waiter.start()
         go.set()
-        assert any(strew.mask_scan(mask, out) is out and seen for _ in range(1000))
+        assert any(strew.mask_scan(mask, out=out) is out and seen for _ in range(1000))
     finally:
         sys.setswitchinterval(interval)
         waiter.join()
