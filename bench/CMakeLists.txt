@@ -1,44 +1,27 @@
 set(STREW_PEERS_DIR "" CACHE PATH "A Python environment from bench/setup_peers.sh, to benchmark the frameworks too")
 set(STREW_HIGHWAY_DIR "" CACHE PATH "Where Highway is installed, to benchmark a hand-written loop too")
 
-find_package(Threads REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-
-# Neither library calls strew by name, so a tool can measure any build of it through workloads/api.h.
-add_library(strew_timer STATIC EXCLUDE_FROM_ALL timer.cpp)
-target_include_directories(strew_timer PUBLIC .)
-target_compile_features(strew_timer PUBLIC cxx_std_20)
-
-add_library(strew_workloads STATIC EXCLUDE_FROM_ALL
-  workloads/api.cpp workloads/description.cpp workloads/job.cpp workloads/random_data.cpp workloads/shape_rules.cpp
-  workloads/sweep.cpp workloads/traffic.cpp workloads/workload.cpp workloads/workload_file.cpp)
-target_link_libraries(strew_workloads PUBLIC strew_test_support strew_timer nlohmann_json::nlohmann_json)
+add_subdirectory(workloads)
 
 add_library(strew_measurement STATIC EXCLUDE_FROM_ALL
   contenders/copy_floor.cpp contenders/decomposed.cpp contenders/scalar_indexed.cpp contenders/scalar_loops.cpp
   contenders/scalar_masked.cpp table.cpp verdict.cpp)
 target_link_libraries(strew_measurement PUBLIC strew_workloads Threads::Threads)
 
-# Optimising the JSON code would double the build's time for nothing.
-set_source_files_properties(workloads/description.cpp workloads/sweep.cpp workloads/workload_file.cpp
-  contenders/peers.cpp bench_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# These time nothing, and optimising them would only slow the build.
+set_source_files_properties(contenders/peers.cpp bench_test.cpp options.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-if(NOT TARGET GTest::gtest_main)
-  find_package(GTest REQUIRED)
-endif()
+find_package(GTest REQUIRED)
 add_executable(strew_bench_tests bench_test.cpp)
 target_compile_definitions(strew_bench_tests PRIVATE STREW_BENCH_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(strew_bench_tests PRIVATE strew_measurement strew::strew GTest::gtest_main)
 add_test(NAME bench_smoke COMMAND strew_bench_tests --gtest_brief=1)
 
-find_package(benchmark 1.7 QUIET)
-if(NOT benchmark_FOUND)
-  message(STATUS "strew_bench is left out: it needs Google Benchmark (Debian's libbenchmark-dev)")
-  return()
-endif()
+find_package(benchmark 1.7 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
 add_executable(strew_bench EXCLUDE_FROM_ALL main.cpp measurement.cpp options.cpp)
 target_compile_definitions(strew_bench PRIVATE STREW_BENCH_SOURCE_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(strew_bench PRIVATE strew_measurement strew::strew benchmark::benchmark)
+target_link_libraries(strew_bench PRIVATE strew_measurement strew::strew benchmark::benchmark CLI11::CLI11)
 
 if(STREW_HIGHWAY_DIR)
   find_package(hwy 1.2 REQUIRED PATHS "${STREW_HIGHWAY_DIR}" NO_DEFAULT_PATH)

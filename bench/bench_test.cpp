@@ -40,6 +40,14 @@ void expect_all_right(const Workload& workload) {
 const std::string kMasked = R"("op": "masked_scatter", "dtype": "f32", "self": [4, 1000], )";
 const std::string kScatter = R"("op": "scatter", "dtype": "f32", "self": [100, 16], )";
 
+TEST(Baselines, CoverAPlainWorkload) {
+  Job job(parse(kMasked + R"("mask": [4, 1], "decomposed": true)"));
+  for (const Call& call :
+       {scalar_loop(job.workload()), decomposed_masked_scatter(linked_api(), nullptr, job)}) {
+    EXPECT_TRUE(call && job.is_right(call));
+  }
+}
+
 TEST(WorkloadFile, NamesWhatIsWrong) {
   expect_refused("{", "not valid JSON");
   expect_refused(R"({"version": 2, "workloads": []})", R"("version" is 2)");

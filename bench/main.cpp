@@ -95,7 +95,6 @@ class Suite {
 
 int main(int argc, char** argv) {
   using namespace strew::bench;
-  benchmark::Initialize(&argc, argv, print_help);
   try {
     return Suite(parse_options(argc, argv)).run() ? 0 : 1;
   } catch (const std::exception& error) {

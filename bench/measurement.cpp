@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <memory>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -10,19 +9,10 @@
 #include "contenders/baselines.h"
 #include "contenders/copy_floor.h"
 #include "contenders/peers.h"
+#include "harness/context.h"
 
 namespace strew::bench {
 namespace {
-
-using Context = std::unique_ptr<strew_context, decltype(&strew_context_destroy)>;
-
-Context make_context(const Api& api, int threads) {
-  strew_context* created = nullptr;
-  api.check(strew_context_create(&created));
-  Context context(created, strew_context_destroy);
-  api.check(strew_context_set_threads(created, threads));
-  return context;
-}
 
 // Contenders, each with what to do with its median.
 class Race {
@@ -66,7 +56,7 @@ void add_peers(Race& race, const PeerEntries& entries, Measurement& row) {
 Measurement measure(Job& job, int threads, double budget_seconds, bool with_peers) {
   const Workload& workload = job.workload();
   const Api api = linked_api();
-  const Context context = make_context(api, threads);
+  const test::Context context = test::make_context(threads);
   Measurement row;
   row.name = workload.name;
   row.threads = threads;

@@ -17,9 +17,7 @@ struct Options {
   std::string save;
 };
 
-void print_help();
-
-// Reads the flags that Google Benchmark has left. Throws std::runtime_error on a bad one.
+// Also gives Google Benchmark its flags. Exits after --help, or on a bad flag.
 Options parse_options(int argc, char** argv);
 
 }  // namespace strew::bench

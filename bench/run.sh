@@ -23,4 +23,6 @@ if ! { [ -f build/dev/build.ninja ] && is_configured STREW_PEERS_DIR "$peers" &&
   cmake --preset dev "-DSTREW_PEERS_DIR:PATH=$peers" "-DSTREW_HIGHWAY_DIR:PATH=$highway" >&2
 fi
 cmake --build build/dev --target strew_bench >&2
-exec build/dev/bench/strew_bench "$@"
+bench=$PWD/build/dev/bench/strew_bench
+cd "${STREW_CALLER_DIR:-.}"
+exec "$bench" "$@"

@@ -60,7 +60,7 @@ if(STREW_CUDA AND NOT STREW_TRIPLE STREQUAL "x86-64-linux")
 endif()
 option(STREW_PYTHON "Build the Python module" OFF)
 option(STREW_EXECUTORCH "Build the ExecuTorch kernels" OFF)
-option(STREW_DEVELOPER "Build the tests, benchmarks and examples, with warnings as errors" OFF)
+option(STREW_DEVELOPER "Build the tests, benchmarks and tuner, with warnings as errors" OFF)
 set(STREW_WARNINGS -Wall -Wextra $<$<BOOL:${STREW_DEVELOPER}>:-Werror>)
 
 set(STREW_SANITIZE "" CACHE STRING "Instrument the library with Clang: address (with UBSan and fuzzer coverage) or thread")

@@ -43,7 +43,7 @@ function(strew_gpu_kernel kernel)
         endif()
         set(name strewk_${stem}_${access}_${api})
         strew_generator_params(params ${kernel} ${type} ${reduce} cuda)
-        add_halide_library(${name} FROM ${STREW_GENERATOR} GENERATOR ${kernel} USE_RUNTIME strew_halide_runtime
+        add_halide_library(${name} FROM strew_generator GENERATOR ${kernel} USE_RUNTIME strew_halide_runtime
                            TARGETS ${STREW_TRIPLE}
                            FEATURES ${gpu_features_${api}} ${internal_features} user_context
                            PARAMS ${params} wide=${wide} checked=false DEVICE_CODE device_code)

@@ -5,4 +5,4 @@ need_developer_packages
 cmake --preset dev --log-level=WARNING
 cmake --build --preset dev
 # CTest lists an instruction set that this CPU cannot run as skipped.
-ctest --preset dev --parallel "$(getconf _NPROCESSORS_ONLN)"
+ctest --preset dev --parallel "$(getconf _NPROCESSORS_ONLN)" "$@"

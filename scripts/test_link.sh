@@ -77,5 +77,5 @@ check_reduced() {
 for op in masked_scatter masked_select mask_scan where broadcast constant_pad scatter scatter_nd gather; do
   check_reduced $op all STREW_TEST_OP=$op
 done
-for dtype in ${STREW_TEST_DTYPES:-f16}; do check_reduced all "$dtype" "STREW_TEST_DTYPE=$dtype"; done
+check_reduced all f16 STREW_TEST_DTYPE=f16
 step Passed

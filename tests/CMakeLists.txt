@@ -1,11 +1,5 @@
-if(NOT TARGET strew_test_support)
-  add_subdirectory(support)
-endif()
-
-if(NOT TARGET GTest::gtest_main)
-  find_package(GTest REQUIRED)
-endif()
-find_package(Threads REQUIRED)
+find_package(GTest REQUIRED)
+add_subdirectory(support)
 add_subdirectory(codegen)
 add_subdirectory(link)
 if(STREW_SANITIZE STREQUAL "address")
@@ -24,7 +18,7 @@ target_compile_options(strew_conformance PUBLIC -O0)
 
 add_executable(strew_tests
   cpu/allocator_test.cpp cpu/context_test.cpp cpu/device.cpp cpu/extremes_test.cpp cpu/far_test.cpp
-  cpu/huge_test.cpp cpu/stack_test.cpp cpu/threads_test.cpp)
+  cpu/huge_test.cpp cpu/layouts_test.cpp cpu/stack_test.cpp cpu/threads_test.cpp)
 set_source_files_properties(cpu/huge_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(strew_tests PRIVATE strew_conformance Threads::Threads)
 

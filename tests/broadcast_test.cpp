@@ -20,8 +20,12 @@ TEST(Broadcast, StretchesOneToZero) { EXPECT_EQ(check(broadcast(counting({1, 3})
 
 TEST(Broadcast, TransposesAroundEveryTileSize) {
   for_each_case(200, [](Rng& rng, int64_t i) {
-    const auto extent = [&] { return (2 << rng.below(8)) + rng.between(-1, 1); };
-    const Tensor self(random_dtype(rng, kWidths[i % 5]), {extent(), extent()});
+    const auto extent = [&] {
+      const int64_t tile = 2 << rng.below(8);
+      return tile + rng.between(-1, 1);
+    };
+    const Shape shape{extent(), extent()};
+    const Tensor self(random_dtype(rng, kWidths[i % 5]), shape);
     fill_bits(rng, self);
     const Tensor transposed = self.permute({1, 0});
     result_of(broadcast(transposed, transposed.shape()));

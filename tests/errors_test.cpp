@@ -12,8 +12,6 @@ namespace {
 using Spoil = std::function<void(Tensor&)>;
 using Names = std::vector<std::string>;
 
-const Names kData{"self", "source", "if_true", "if_false", "value", "src", "updates"};
-
 bool holds(const Names& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
@@ -77,8 +75,8 @@ TEST(Errors, OverflowingStrides) {
 }
 
 TEST(Errors, MisalignedData) {
-  const Names wide = {"self",    "source", "if_true", "if_false", "value", "src",
-                      "updates", "index",  "indices", "out",      "count"};
+  Names wide = kDataArguments;
+  wide.insert(wide.end(), {"index", "indices", "out", "count"});
   expect_each_refused([](Tensor& tensor) { tensor.get()->byte_offset += 2; }, wide);
   expect_each_refused([](Tensor& tensor) { tensor.get()->data = origin_of(*tensor) - 1; }, wide);
 }
@@ -110,7 +108,7 @@ TEST(Errors, WidthsThatNoKernelMoves) {
       Call call = example(op);
       const Names names = argument_names(op);
       for (size_t i = 0; i < names.size(); ++i) {
-        if (holds(kData, names[i]) || names[i] == "out") call.tensor(i).get()->dtype = dtype;
+        if (holds(kDataArguments, names[i]) || names[i] == "out") call.tensor(i).get()->dtype = dtype;
       }
       expect_refused(call, STREW_UNSUPPORTED, {});
     }

@@ -76,8 +76,8 @@ void overlap_with_out(Rng& rng, Call& call, size_t moved) {
 }
 
 TEST(Overlap, AnyInputOfAnyOp) {
-  for_each_case(9 * 120, [](Rng& rng, int64_t i) {
-    const Op op = kOps[i % 9];
+  for_each_case(kOpCount * 120, [](Rng& rng, int64_t i) {
+    const Op op = kOps[i % kOpCount];
     Problem problem =
         rng.chance(0.06) ? sample_problem(rng, op, 30000, 130000) : sample_problem(rng, op, 1, 10000);
     problem.faulty = rng.chance(0.1);
@@ -90,8 +90,8 @@ TEST(Overlap, AnyInputOfAnyOp) {
 }
 
 TEST(Overlap, OutIsSelfFlipped) {
-  for_each_case(9 * 20, [](Rng& rng, int64_t i) {
-    Problem problem = sample_problem(rng, kOps[i % 9], 2, 50000);
+  for_each_case(kOpCount * 20, [](Rng& rng, int64_t i) {
+    Problem problem = sample_problem(rng, kOps[i % kOpCount], 2, 50000);
     problem.in_place = true;
     Call call = make_checkable_call(rng, problem);
     if (call.out.size() > 1) call.out = call.out.flip(rng.below(std::ssize(call.out.shape())));

@@ -16,10 +16,6 @@ void expect_reduction(strew_reduce reduce, DLDataType dtype, std::optional<doubl
   expect_result(scatter(self, 0, index, vector_of(dtype, values), reducing(reduce, !start)), {expected});
 }
 
-std::vector<double> repeated(int64_t count, double value) {
-  return Tensor::of(kF64, {count}, {value}).values();
-}
-
 TEST(Reduction, SumsRowsOfAnExpandedIndex) {
   const Tensor index = Tensor::of(kI64, {3, 1}, {1, 0, 1}).expand({3, 2});
   expect_result(scatter(zeros({2, 2}), 0, index, counting({3, 2}), reducing(STREW_REDUCE_SUM)), {3, 4, 6, 8});
@@ -27,12 +23,12 @@ TEST(Reduction, SumsRowsOfAnExpandedIndex) {
 
 TEST(Reduction, LosesNoDuplicateWithinAVector) {
   for (int count = 1; count <= 65; ++count)
-    expect_reduction(STREW_REDUCE_SUM, kF32, 0, repeated(count, 1), count);
+    expect_reduction(STREW_REDUCE_SUM, kF32, 0, std::vector<double>(count, 1), count);
 }
 
 TEST(Reduction, HalvesAccumulateInF32) {
-  expect_reduction(STREW_REDUCE_SUM, kBf16, 0, repeated(512, 1), 512);
-  expect_reduction(STREW_REDUCE_SUM, kF16, 0, repeated(4096, 1), 4096);
+  expect_reduction(STREW_REDUCE_SUM, kBf16, 0, std::vector<double>(512, 1), 512);
+  expect_reduction(STREW_REDUCE_SUM, kF16, 0, std::vector<double>(4096, 1), 4096);
   expect_reduction(STREW_REDUCE_PROD, kF16, 1024, {1024, 0x1p-10}, 1024);
   expect_reduction(STREW_REDUCE_MEAN, kF16, 60000, {60000, 60000}, 60000);
 }
@@ -80,12 +76,12 @@ TEST(Reduction, IntegerMeanIsWideAndFloors) {
   expect_reduction(STREW_REDUCE_MEAN, kI32, {}, {-3, -4}, -4);
   expect_reduction(STREW_REDUCE_MEAN, kI32, 1, {3, 4}, 2);
   expect_reduction(STREW_REDUCE_MEAN, kI32, INT32_MAX, {INT32_MAX}, INT32_MAX);
-  expect_reduction(STREW_REDUCE_MEAN, kU8, 200, repeated(70000, 200), 200);
+  expect_reduction(STREW_REDUCE_MEAN, kU8, 200, std::vector<double>(70000, 200), 200);
   expect_reduction(STREW_REDUCE_MEAN, kI64, 0x1p62, {0x1p62}, -0x1p62);
 }
 
 TEST(Reduction, BoolsAreOrAndAnd) {
-  expect_reduction(STREW_REDUCE_SUM, kBool, 0, repeated(256, 1), 1);
+  expect_reduction(STREW_REDUCE_SUM, kBool, 0, std::vector<double>(256, 1), 1);
   expect_reduction(STREW_REDUCE_MAX, kBool, {}, {0, 0}, 0);
   expect_reduction(STREW_REDUCE_PROD, kBool, 1, {1, 0, 1}, 0);
   expect_reduction(STREW_REDUCE_MIN, kBool, {}, {1, 1}, 1);

@@ -49,7 +49,8 @@ TEST(ScatterNd, StepsAKvCacheThroughAView) {
 TEST(ScatterNd, EveryDepthThroughViews) {
   for_each_case(400, [](Rng& rng, int64_t /*i*/) {
     const int64_t rank = rng.chance(0.1) ? STREW_MAX_RANK : rng.between(1, 6);
-    const Tensor base(random_dtype(rng, rng.pick(kWidths)), random_shape(rng, rank, 3000));
+    const DLDataType dtype = random_dtype(rng, rng.pick(kWidths));
+    const Tensor base(dtype, random_shape(rng, rank, 3000));
     Tensor view = base.permute(rng.permutation(rank));
     for (int64_t d = 0; d < rank; ++d) {
       const int64_t start = rng.below(view.shape()[d]);

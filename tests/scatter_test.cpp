@@ -73,13 +73,16 @@ TEST(Scatter, ZeroDimsCountAsOneElement) {
 }
 
 TEST(Scatter, LateBadIndexLeavesSelfUnchanged) {
-  for_each_case(240, [](Rng& rng, int64_t i) {
+  int64_t cases = 0, failures = 0;
+  for_each_case(240, [&](Rng& rng, int64_t i) {
     const Op op = i % 3 == 0 ? Op::kScatterNd : Op::kScatter;
     Problem problem = sample_problem(rng, op, i % 10 == 0 ? 80000 : 1, i % 40 == 0 ? 1 << 21 : 130000);
     problem.in_place = problem.faulty = true;
     problem.options.index_mode = rng.pick({STREW_INDEX_ERROR, STREW_INDEX_WRAP});
-    check(rng, problem);
+    ++cases;
+    failures += check(make_checkable_call(rng, problem)) == STREW_INDEX_OUT_OF_RANGE;
   });
+  EXPECT_GE(failures, cases / 2);
 }
 
 TEST(Scatter, RefusesShapesThatDoNotFit) {

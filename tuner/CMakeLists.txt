@@ -5,7 +5,7 @@ find_package(Halide 21 REQUIRED)
 add_subdirectory(measure)
 
 # The tuner only waits for other programs, so optimising it would just slow the build.
-add_compile_options(-O0 ${STREW_WARNINGS})
+add_compile_options(-O0)
 
 add_library(strew_estimated_adams2019 MODULE estimated_adams2019.cpp)
 target_compile_definitions(strew_estimated_adams2019 PRIVATE

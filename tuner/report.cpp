@@ -4,6 +4,8 @@
 #include <iomanip>
 #include <sstream>
 
+#include "tuner/trial.h"
+
 namespace strew::tuner {
 namespace {
 
@@ -41,17 +43,6 @@ std::string lay_out(std::vector<Row> rows) {
 }  // namespace
 
 std::string format_ratio(double ratio) { return fixed(ratio, 2) + "x"; }
-
-double mean_speedup(const std::vector<Result>& results) {
-  double logs = 0, count = 0;
-  for (const Result& result : results) {
-    for (const Comparison& comparison : result.comparisons) {
-      logs += std::log(comparison.speedup);
-      ++count;
-    }
-  }
-  return count == 0 ? 1 : std::exp(logs / count);
-}
 
 std::string format_table(const std::vector<Result>& results, const std::vector<int>& threads,
                          const std::string& incumbent, const std::string& candidate,

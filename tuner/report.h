@@ -10,9 +10,6 @@ namespace strew::tuner {
 
 std::string format_ratio(double ratio);
 
-// The geometric mean over workloads and numbers of threads.
-double mean_speedup(const std::vector<Result>& results);
-
 // A Markdown table with a row for each workload and number of threads. A workload's note replaces its
 // verdicts.
 std::string format_table(const std::vector<Result>& results, const std::vector<int>& threads,

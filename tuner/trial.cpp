@@ -1,6 +1,7 @@
 #include "tuner/trial.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tuner/report.h"
 
@@ -15,6 +16,17 @@ std::optional<double> speedup_with(const Result& result, Verdict verdict) {
 }
 
 }  // namespace
+
+double mean_speedup(const std::vector<Result>& results) {
+  double logs = 0, count = 0;
+  for (const Result& result : results) {
+    for (const Comparison& comparison : result.comparisons) {
+      logs += std::log(comparison.speedup);
+      ++count;
+    }
+  }
+  return count == 0 ? 1 : std::exp(logs / count);
+}
 
 std::optional<double> loss_of(const Trial& trial) {
   return trial.results.empty() ? std::nullopt : speedup_with(trial.results.back(), Verdict::kSlower);

@@ -14,6 +14,9 @@ struct Trial {
   std::vector<Result> results;
 };
 
+// The geometric mean over workloads and numbers of threads.
+double mean_speedup(const std::vector<Result>& results);
+
 // The speed-up of the loss that ended a trial, if one did.
 std::optional<double> loss_of(const Trial& trial);
 // Why a candidate is out for good, or nothing.

@@ -1,5 +1,4 @@
 set_target_properties(strew_workloads strew_timer PROPERTIES POSITION_INDEPENDENT_CODE ON)
-find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(strew_gpu_jobs MODULE EXCLUDE_FROM_ALL jobs.cpp)
 target_link_libraries(strew_gpu_jobs PRIVATE strew_workloads strew::strew)

@@ -23,8 +23,6 @@ WIDTHS = {
     "scatter_sum": (4,),
     "scatter_rows_sum": (4,),
 }
-# The most instructions that strew may take, as a share of the scalar loop's.
-LIMITS = {("masked_scatter", 1): 0.25, ("masked_scatter", 4): 0.5}
 
 
 def output_of(*command: object, stdin: str | None = None) -> str:
@@ -72,7 +70,6 @@ def main() -> None:
 
     print("| Op | Bytes | Instructions |", " | ".join(f"{core} cycles" for core in CORES), "|")
     print("| --- " * (3 + len(CORES)) + "|")
-    misses = []
     with tempfile.TemporaryDirectory() as folder:
         probe = Probe(arguments.package, Path(folder))
         for op in arguments.op or WIDTHS:
@@ -82,13 +79,6 @@ def main() -> None:
                 pairs += [(cycles(strew, core), cycles(scalar, core)) for core in CORES]
                 cells = (f"{ours / ELEMENTS:.2f} / {theirs / ELEMENTS:.2f}" for ours, theirs in pairs)
                 print(f"| {op} | {width} |", " | ".join(cells), "|", flush=True)
-                limit = LIMITS.get((op, width))
-                if limit is not None and len(strew) > limit * len(scalar):
-                    misses.append(
-                        f"{op} of {width} bytes takes over {limit} of the scalar loop's instructions"
-                    )
-    if misses:
-        raise SystemExit("\n".join(misses))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ trap 'rm -f "$app"' EXIT
 # The file's own size would round up to 64 KB pages.
 bytes() {
   aarch64-linux-gnu-gcc -O2 -s -Wl,--gc-sections "-I$include" "$@" tests/codegen/size_app.c "$static" \
-    -lpthread -ldl -lm -o "$app"
+    -lpthread -ldl -lm -o "$app" || return
   aarch64-linux-gnu-size "$app" | awk 'NR == 2 { print $1 + $2 }'
 }
 empty=$(bytes -DCALLS=0)

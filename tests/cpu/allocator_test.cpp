@@ -33,8 +33,9 @@ int64_t fail_each_allocation(const Call& call, int32_t threads) {
 }
 
 TEST(Allocator, EachFailureLosesNothing) {
-  for_each_case(9 * 16, [](Rng& rng, int64_t i) {
-    const Op op = i % 2 == 0 ? kOps[i / 2 % 9] : rng.pick({Op::kScatter, Op::kScatterNd, Op::kMaskedScatter});
+  for_each_case(kOpCount * 16, [](Rng& rng, int64_t i) {
+    const Op op =
+        i % 2 == 0 ? kOps[i / 2 % kOpCount] : rng.pick({Op::kScatter, Op::kScatterNd, Op::kMaskedScatter});
     Problem problem = sample_problem(rng, op, 5000, 130000);
     problem.in_place = rng.chance(0.7);
     Call call = make_call(rng, problem);
@@ -77,11 +78,11 @@ TEST(Allocator, MayBeAnArenaWithNoRelease) {
     return block;
   };
   const Storage memory(size_t{1} << 28);
-  for_each_case(9 * 3, [&](Rng& rng, int64_t i) {
+  for_each_case(kOpCount * 3, [&](Rng& rng, int64_t i) {
     Arena arena{memory.bytes().data() + 1, memory.bytes().size() - 1};
     const Context context = make_context(3);
     require_ok(strew_context_set_allocator(context.get(), bump, nullptr, &arena));
-    check_with(context.get(), large_call(rng, kOps[i % 9]), "an arena, threads 3");
+    check_with(context.get(), large_call(rng, kOps[i % kOpCount]), "an arena, threads 3");
   });
 }
 
@@ -99,8 +100,8 @@ TEST(SmallCalls, AllocateNothingAndStayOnTheCallersThread) {
                                           int32_t /*count*/) {
     ADD_FAILURE() << "the parallel-for was called";
   };
-  for_each_case(9 * 250, [&](Rng& rng, int64_t i) {
-    const Op op = i % 2 == 0 ? kOps[i / 2 % 9] : rng.pick({Op::kScatter, Op::kScatterNd});
+  for_each_case(kOpCount * 250, [&](Rng& rng, int64_t i) {
+    const Op op = i % 2 == 0 ? kOps[i / 2 % kOpCount] : rng.pick({Op::kScatter, Op::kScatterNd});
     Problem problem = sample_problem(rng, op, rng.pick({1, 2048, 4096}), 4096);
     problem.faulty = rng.chance(0.1);
     const Call call = make_call(rng, problem);

@@ -21,9 +21,9 @@ TEST(Context, RefusesBadSettings) {
 }
 
 TEST(Context, TakesAnyThreadLimit) {
-  for_each_case(9 * 2, [](Rng& rng, int64_t i) {
+  for_each_case(kOpCount * 2, [](Rng& rng, int64_t i) {
     const int32_t threads = i < 9 ? 0 : INT32_MAX;
-    check_with(make_context(threads).get(), large_call(rng, kOps[i % 9]), with_threads(threads));
+    check_with(make_context(threads).get(), large_call(rng, kOps[i % kOpCount]), with_threads(threads));
   });
 }
 

@@ -24,7 +24,8 @@ Tensor spread(Rng& rng, const Tensor& tensor) {
   Shape strides = row_major_strides(tensor.shape());
   for (const int64_t d : rng.permutation(std::ssize(strides))) {
     if (tensor.shape()[d] < 2 || tensor.shape()[d] > 4) continue;
-    strides[d] = rng.pick({k2Gi, 2 * k2Gi, -2 * k2Gi}) + rng.pick<int64_t>({0, 1, tensor.size()});
+    strides[d] = rng.pick({k2Gi, 2 * k2Gi, -2 * k2Gi});
+    strides[d] += rng.pick<int64_t>({0, 1, tensor.size()});
     break;
   }
   const Layout layout{.strides = strides, .byte_offset = rng.pick<uint64_t>({0, 4 * k2Gi}), .poison = false};
@@ -32,8 +33,8 @@ Tensor spread(Rng& rng, const Tensor& tensor) {
 }
 
 TEST(Far, StridesOfEveryOperand) {
-  for_each_case(9 * 40, [](Rng& rng, int64_t i) {
-    Problem problem = random_problem(rng, kOps[i % 9], 1);
+  for_each_case(kOpCount * 40, [](Rng& rng, int64_t i) {
+    Problem problem = random_problem(rng, kOps[i % kOpCount], 1);
     const Shape shape{rng.between(2, 3), rng.log_uniform(3000), rng.between(2, 3)};
     const int64_t first = rng.below(2);
     problem.set_shape(rng, {shape.begin() + first, shape.begin() + first + 2});

@@ -40,15 +40,9 @@ int64_t stack_bytes(const Call& call) {
 }
 
 TEST(Stack, StaysWithinItsLimit) {
-  std::array<int64_t, kOps.size()> deepest{};
-  const auto measure = [&](const Call& call) {
-    const int64_t bytes = stack_bytes(call);
-    EXPECT_LE(bytes, kStackLimit) << call.describe();
-    int64_t& record = deepest[static_cast<size_t>(call.op)];
-    record = std::max(record, bytes);
-  };
-  for_each_case(9 * 20, [&](Rng& rng, int64_t i) {
-    measure(make_call(rng, sample_problem(rng, kOps[i % 9], 1, 20000)));
+  const auto measure = [](const Call& call) { EXPECT_LE(stack_bytes(call), kStackLimit) << call.describe(); };
+  for_each_case(kOpCount * 20, [&](Rng& rng, int64_t i) {
+    measure(make_call(rng, sample_problem(rng, kOps[i % kOpCount], 1, 20000)));
   });
   // The longest chain: cells with gaps are copied, coordinates are linearised, and accumulators are widened.
   for (const DLDataType dtype : {kU8, kF16}) {
@@ -56,7 +50,6 @@ TEST(Stack, StaysWithinItsLimit) {
     const Tensor updates = zeros({3, 2000}, dtype).permute({1, 0});
     measure(in_place(scatter_nd(self, zeros({2000, 2}, kI32), updates, reducing(STREW_REDUCE_MEAN))));
   }
-  for (const Op op : kOps) RecordProperty(name_of(op), static_cast<int>(deepest[static_cast<size_t>(op)]));
 }
 
 }  // namespace

@@ -60,12 +60,13 @@ bool passes_in_child(const std::function<bool()>& body) {
 }
 
 TEST(ParallelFor, MayRunTasksInAnyOrder) {
-  for_each_case(9 * 12, [](Rng& rng, int64_t i) {
+  for_each_case(kOpCount * 12, [](Rng& rng, int64_t i) {
     const int32_t threads = rng.pick({2, 3, 7, 64});
     const Context context = make_context(threads);
     ShuffledLoop loop{Rng(rng.bits()), rng.pick({0, 0, 2})};
     require_ok(strew_context_set_parallel_for(context.get(), ShuffledLoop::run, &loop));
-    check_with(context.get(), large_call(rng, kOps[i % 9]), "shuffled tasks, " + with_threads(threads));
+    check_with(context.get(), large_call(rng, kOps[i % kOpCount]),
+               "shuffled tasks, " + with_threads(threads));
   });
 }
 
@@ -90,7 +91,7 @@ TEST(Threads, ManyMayCallAtOnce) {
     std::atomic<size_t> ready = 0;
     for (size_t i = 0; i < callers.size(); ++i) {
       strew_context* context = i % 2 == 0 ? shared.get() : nullptr;
-      callers[i] = std::thread([&, context, call = large_call(rng, kOps[i % 9])] {
+      callers[i] = std::thread([&, context, call = large_call(rng, kOps[i % kOpCount])] {
         const Expectation expectation(call);
         for (++ready; ready < callers.size();) std::this_thread::yield();
         for (int round = 0; round < 10; ++round) {
@@ -122,7 +123,8 @@ TEST(Threads, TakeTheCallersRoundingMode) {
   const Shape shape{512, 512};
   const Call call = scatter(Tensor::of(kF32, shape, {1}), 1, zeros(shape, kI64), scalar(kF32, 0x1p-30),
                             reducing(STREW_REDUCE_SUM));
-  const strew_parallel_for to_nearest = [](void* /*user*/, strew_task task, void* closure, int32_t count) {
+  const strew_parallel_for to_nearest = [](void* ran, strew_task task, void* closure, int32_t count) {
+    *static_cast<bool*>(ran) = true;
     std::thread([&] {
       std::fesetround(FE_TONEAREST);
       for (int32_t i = 0; i < count; ++i) task(closure, i);
@@ -131,11 +133,13 @@ TEST(Threads, TakeTheCallersRoundingMode) {
     }).join();
   };
   const Context context = make_context(2);
-  require_ok(strew_context_set_parallel_for(context.get(), to_nearest, nullptr));
+  bool ran = false;
+  require_ok(strew_context_set_parallel_for(context.get(), to_nearest, &ran));
   std::fesetround(FE_UPWARD);
   const strew_status status = call.run(context.get());
   std::fesetround(FE_TONEAREST);
   ASSERT_EQ(status, STREW_OK);
+  ASSERT_TRUE(ran);
   EXPECT_EQ(call.out.narrow(1, 0, 1).values(), std::vector<double>(512, 1 + 512 * 0x1p-23));
 }
 

@@ -9,7 +9,7 @@ if(NOT STREW_PTXAS)
   find_program(STREW_PTXAS ptxas PATHS "${nvcc}/nvidia/cu13/bin" NO_DEFAULT_PATH REQUIRED)
 endif()
 find_path(STREW_CUDA_INCLUDE_DIR cuda.h PATHS /usr/local/cuda/include)
-add_compile_options(${STREW_WARNINGS} -O0)
+add_compile_options(-O0)
 
 # These objects also go into shared libraries.
 set_target_properties(strew_test_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -51,4 +51,3 @@ else()
 endif()
 
 include(suite.cmake)
-add_subdirectory("${PROJECT_SOURCE_DIR}/bench/gpu" "${PROJECT_BINARY_DIR}/bench/gpu")

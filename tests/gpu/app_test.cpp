@@ -71,8 +71,8 @@ TEST_F(App, StatusWordKeepsAFailureAndLaterCallsWork) {
 TEST_F(App, GraphReplaysOnNewData) {
   StatusWord word(context.get(), stream.get());
   const Arena arena(context.get(), 4 << 20, stream.get());
-  for_each_case(9 * 8, [&](Rng& rng, int64_t i) {
-    Problem problem = sample_problem(rng, kOps[i % 9], 2, 6000);
+  for_each_case(kOpCount * 8, [&](Rng& rng, int64_t i) {
+    Problem problem = sample_problem(rng, kOps[i % kOpCount], 2, 6000);
     problem.edge_share = 0;
     const Call call = make_call(rng, problem);
     const Snapshot good(call.tensors());

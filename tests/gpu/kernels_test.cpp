@@ -40,7 +40,7 @@ void check_wide(Rng& rng, const Problem& problem) {
 }
 
 TEST(Kernels, EveryOpAndWidth) {
-  for_each_case(9 * 5 * 3 * 2 * 2, [](Rng& rng, int64_t i) {
+  for_each_case(kOpCount * 5 * 3 * 2 * 2, [](Rng& rng, int64_t i) {
     Choices choices(i);
     const Op op = kOps[choices.next(9)];
     const int64_t width = kWidths[choices.next(5)];
@@ -88,7 +88,7 @@ TEST(LargeKernels, TwoLevelsOfCounts) {
 
 // One operand at a time has its first two rows 2^31 bytes apart, in either direction.
 TEST(LargeKernels, OffsetsPast32Bits) {
-  for_each_case(9 * 4 * 2 * 2, [](Rng& rng, int64_t i) {
+  for_each_case(kOpCount * 4 * 2 * 2, [](Rng& rng, int64_t i) {
     Choices choices(i);
     Problem problem = plain_problem(rng, kOps[choices.next(9)], {2, 48});
     problem.set_dim(rng, rng.below(2));

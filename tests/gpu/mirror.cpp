@@ -1,17 +1,17 @@
 #include "mirror.h"
 
-#include <set>
+#include <algorithm>
 
 namespace strew::test {
 
 Mirror::Mirror(const Call& call, cuda::Stream* stream, bool scalars_on_cpu) : call_(call) {
-  static const std::set<std::string> data{"self", "source", "if_true", "if_false", "value", "src", "updates"};
   require_ok(cuda::cuCtxGetDevice(&device_));
   const std::vector<Tensor> tensors = call.tensors();
   const std::vector<std::string> names = argument_names(call.op);
   for (size_t i = 0; i < tensors.size(); ++i) {
     Storage* storage = tensors[i].storage();
-    if (storage == nullptr || (scalars_on_cpu && tensors[i].shape().empty() && data.contains(names[i])))
+    if (storage == nullptr ||
+        (scalars_on_cpu && tensors[i].shape().empty() && std::ranges::count(kDataArguments, names[i]) > 0))
       continue;
     copies_.try_emplace(storage, storage->bytes().size(), stream);
   }

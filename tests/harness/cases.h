@@ -1,7 +1,7 @@
 // Seeded loops over cases. In the environment:
-//   STREW_TEST_EFFORT  a percentage (default 100) that scales the number of cases, and below 100 the large
-//   sizes STREW_TEST_SEED    draws other cases (default 0) STREW_TEST_CASE    runs only the case with that
-//   number, as a failure prints it
+// - STREW_TEST_EFFORT is a percentage (default 100) that scales the cases, and below 100 the large sizes.
+// - STREW_TEST_SEED draws other cases (default 0).
+// - STREW_TEST_CASE runs only the case with that number, as a failure prints it.
 #pragma once
 
 #include <cstdint>

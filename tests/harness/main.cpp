@@ -8,7 +8,7 @@
 int main(int argc, char** argv) {
   constexpr int kSkipped = 77;  // CTest's SKIP_RETURN_CODE
   const char* asked = std::getenv("STREW_MAX_ISA");
-  if (asked != nullptr && std::strcmp(asked, strew_isa()) != 0) {
+  if (asked != nullptr && *asked != '\0' && std::strcmp(asked, strew_isa()) != 0) {
     // Only a lower tier is the CPU's doing.
     if (std::strcmp(asked, "baseline") == 0 || std::strcmp(strew_isa(), "avx512") == 0) {
       std::printf("STREW_MAX_ISA=%s did not cap the choice: strew chose %s.\n", asked, strew_isa());

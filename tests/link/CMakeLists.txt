@@ -1,5 +1,3 @@
-enable_language(C)
-
 # These take only strew's headers from its target, whose link interface would hide a missing dependency.
 function(strew_add_c_program name source)
   add_executable(${name} ${source} merge.c)

@@ -38,7 +38,8 @@ class Reduced : public testing::TestWithParam<Op> {
 TEST_P(Reduced, WhatItHoldsMatchesReference) {
   const std::vector<DLDataType> dtypes = built_dtypes();
   ASSERT_FALSE(dtypes.empty());
-  for (const Family& family : op_is_built() ? families_of(GetParam()) : std::vector<Family>()) {
+  if (!op_is_built()) GTEST_SKIP() << "the op is left out";
+  for (const Family& family : families_of(GetParam())) {
     for_each_case(family.cases, [&](Rng& rng, int64_t i) {
       Problem problem = family.problem(rng, GetParam(), i);
       problem.dtype = rng.pick(dtypes);

@@ -24,12 +24,16 @@ enum class Op {
 inline constexpr std::array kOps{Op::kMaskedScatter, Op::kMaskedSelect, Op::kMaskScan,
                                  Op::kWhere,         Op::kBroadcast,    Op::kConstantPad,
                                  Op::kScatter,       Op::kScatterNd,    Op::kGather};
+inline constexpr int64_t kOpCount = kOps.size();
 
 inline bool is_scatter(Op op) { return op == Op::kScatter || op == Op::kScatterNd; }
 inline bool is_indexed(Op op) { return is_scatter(op) || op == Op::kGather; }
 std::string name_of(Op op);
 // The header's names for the op's tensors, in its order: the inputs, `out`, and any `count`.
 std::vector<std::string> argument_names(Op op);
+// Those that have the dtype of the data.
+inline const std::vector<std::string> kDataArguments{"self",  "source", "if_true", "if_false",
+                                                     "value", "src",    "updates"};
 
 struct Call {
   Op op;

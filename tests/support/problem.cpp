@@ -29,8 +29,8 @@ void Problem::set_width(Rng& rng, int64_t width) {
 
 Problem random_problem(Rng& rng, Op op, int64_t max_size) {
   Problem problem{.op = op};
-  problem.set_shape(rng,
-                    random_shape(rng, rng.chance(0.02) ? 0 : rng.between(1, 5), rng.log_uniform(max_size)));
+  const int64_t rank = rng.chance(0.02) ? 0 : rng.between(1, 5);
+  problem.set_shape(rng, random_shape(rng, rank, rng.log_uniform(max_size)));
   problem.repeat = rng.pick(
       {Repeat::kExtentOne, Repeat::kExtentOne, Repeat::kStrideZero, Repeat::kStored, Repeat::kStoredButOne});
   problem.set_width(rng, rng.pick(kWidths));

@@ -5,11 +5,9 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(strew_measure LANGUAGES C CXX)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-  # The program loads strew at run time, and the benchmark's tests are not built.
+  # The program loads strew at run time.
   add_library(strew::strew INTERFACE IMPORTED)
   target_include_directories(strew::strew INTERFACE ../../include "${STREW_DLPACK_INCLUDE_DIR}")
-  add_library(GTest::gtest_main INTERFACE IMPORTED)
-  set(CMAKE_DISABLE_FIND_PACKAGE_benchmark ON)
 
   # The JSON headers suit any target, unlike the other headers in their folder.
   find_path(STREW_JSON_DIR nlohmann/json.hpp REQUIRED NO_CMAKE_FIND_ROOT_PATH)
@@ -21,12 +19,11 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
        "set(PACKAGE_VERSION_COMPATIBLE TRUE)")
 
   add_subdirectory(../../tests/support support EXCLUDE_FROM_ALL)
-  add_subdirectory(../../bench bench EXCLUDE_FROM_ALL)
+  add_subdirectory(../../bench/workloads workloads EXCLUDE_FROM_ALL)
 endif()
 
 add_library(strew_measuring STATIC comparison.cpp cuda_placement.cpp library.cpp placement.cpp)
 target_include_directories(strew_measuring PUBLIC ../..)
-target_compile_options(strew_measuring PUBLIC ${STREW_WARNINGS})
 target_link_libraries(strew_measuring PUBLIC strew_workloads ${CMAKE_DL_LIBS})
 
 add_executable(strew_measure main.cpp)

@@ -1,6 +1,7 @@
 #include "tuner/measure/placement.h"
 
 #include "tuner/measure/cuda_placement.h"
+#include "tuner/measure/protocol.h"
 
 namespace strew::tuner {
 
@@ -24,7 +25,7 @@ bench::Contender Placement::contender(const bench::Call& call) {
 }
 
 std::unique_ptr<Placement> place(bench::Job& job, const std::string& isa) {
-  if (isa == "cuda") return place_on_cuda(job);
+  if (isa == kCudaIsa) return place_on_cuda(job);
   return std::make_unique<Placement>(job);
 }
 

@@ -11,6 +11,6 @@ target_link_libraries(strew_tuner_tests PRIVATE strew_tuner GTest::gtest_main)
 add_dependencies(strew_tuner_tests strew_faulty strew_measure)
 add_test(NAME tuner COMMAND strew_tuner_tests --gtest_brief=1)
 
-foreach(case IN ITEMS layering retired version_1)
+foreach(case IN ITEMS layering retired released_values version_1)
   add_test(NAME tuning_${case} COMMAND "${CMAKE_COMMAND}" -DCASE=${case} -P "${CMAKE_CURRENT_SOURCE_DIR}/tuning_test.cmake")
 endforeach()
