@@ -148,14 +148,15 @@ Compaction compact(const Func& values, const Func& mask, const PrefixScan& scan)
 
   // Each true lane must move down by `falses`, lowest bit first. A route byte holds the bits of that distance
   // still to go, which travel with the element, above the decisions made so far, which stay in their lane.
+  // An element that moves leaves its route behind. That lands less than a step above it, where no other can
+  // be staying, so it needs no clearing.
   add_step(result.routes, "routes", Halide::select(at(mask) != 0, at(scan.falses.result()), 0));
   for (int shift = 1; shift < lanes; shift *= 2) {
     const Func last = result.routes.result();
     const Expr decided = cast<uint8_t>(shift - 1);
     const Expr above = Halide::select(lane < lanes - shift, at(last, min(lane + shift, lanes - 1)), 0);
-    const Expr arriving = Halide::select(has_bit(above, shift), above & ~decided, 0);
-    const Expr staying = Halide::select(has_bit(at(last), shift), at(last) & decided, at(last));
-    add_step(result.routes, "routes", arriving | staying);
+    add_step(result.routes, "routes",
+             Halide::select(has_bit(above, shift), (above & ~decided) | (at(last) & decided), at(last)));
   }
 
   add_step(result.packed, "packed", at(values));
