@@ -50,7 +50,11 @@ def main() -> None:
     parser.add_argument("workloads", nargs="+", help="the rows to draw")
     arguments = parser.parse_args()
     results = json.loads(arguments.results.read_bytes())["benchmarks"]
-    found = {row["name"].split("/threads:1/")[0]: row for row in results if "torch" in row and row.get("aggregate_name", "median") == "median"}
+    found = {
+        row["name"].split("/threads:1/")[0]: row
+        for row in results
+        if "torch" in row and row.get("aggregate_name", "median") == "median"
+    }
     if missing := [name for name in arguments.workloads if name not in found]:
         parser.error(f"{arguments.results} has no one-thread result beside PyTorch for {', '.join(missing)}")
     arguments.chart.write_text(draw({name: found[name] for name in arguments.workloads}), encoding="utf-8")

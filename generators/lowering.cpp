@@ -51,40 +51,6 @@ void interleave_in_blocks(Halide::Pipeline pipeline) {
   pipeline.add_custom_lowering_pass(new Pass);
 }
 
-void keep_branches_scalar(Halide::Pipeline pipeline) {
-  struct Pass : IRMutator {
-    using IRMutator::visit;
-    Expr visit(const Call* call) override {
-      const auto* same = call->is_intrinsic(Call::if_then_else) ? call->args[0].as<Broadcast>() : nullptr;
-      if (same == nullptr) return IRMutator::visit(call);
-      return branch(mutate(same->value), mutate(call->args[1]), mutate(call->args[2]));
-    }
-  };
-  pipeline.add_custom_lowering_pass(new Pass);
-}
-
-void expose_atomic_adds(Halide::Pipeline pipeline) {
-  struct Pass : IRMutator {
-    using IRMutator::visit;
-    bool in_atomic = false;
-    const Store* update = nullptr;
-    Stmt visit(const Atomic* atomic) override {
-      const ScopedValue<bool> inside(in_atomic, true);
-      return IRMutator::visit(atomic);
-    }
-    Stmt visit(const Store* store) override {
-      const ScopedValue<const Store*> inside(update, in_atomic ? store : nullptr);
-      return IRMutator::visit(store);
-    }
-    Expr visit(const Load* load) override {
-      if (update == nullptr || load->name != update->name) return IRMutator::visit(load);
-      return Load::make(load->type, load->name, update->index, load->image, load->param, load->predicate,
-                        update->alignment);
-    }
-  };
-  pipeline.add_custom_lowering_pass(new Pass);
-}
-
 void keep_indices_wide(Halide::Pipeline pipeline) {
   struct Pass : IRMutator {
     using IRMutator::visit;

@@ -5,13 +5,6 @@
 
 namespace strew {
 
-// Vectorising a branch() broadcasts its condition, which Halide's OpenCL back end cannot compile.
-void keep_branches_scalar(Halide::Pipeline pipeline);
-
-// Halide uses the hardware's atomic add only if an update's load and store have the very same index, but it
-// gives each a name of its own. Its fallback, a compare-and-swap loop, can lose a term of a float sum.
-void expose_atomic_adds(Halide::Pipeline pipeline);
-
 // Drops the checks on a pipeline's arguments. The no_asserts target feature would drop or_stop() too.
 void drop_argument_checks(Halide::Pipeline pipeline);
 

@@ -4,7 +4,9 @@
 #include <strew/strew.h>
 
 #include <algorithm>
+#include <cstring>
 #include <initializer_list>
+#include <numeric>
 #include <span>
 
 namespace strew {
@@ -43,12 +45,24 @@ class Selection {
   Selection() = default;
   Selection(const Selection&) = delete;
 
-  // Selects into an empty output, which fails if any position is true, but still counts them.
+  // Selects into a buffer, which is empty unless the tensors are small. If that fails for lack of room, it
+  // still counts the true positions.
   strew_status count(strew_context* context, const DLTensor* self, const DLTensor* mask) {
-    int64_t zero = 0;
-    DLTensor nowhere{nullptr, {kDLCPU, 0}, 1, self->dtype, &zero, nullptr, 0};
-    const strew_status status = strew_masked_select(context, self, mask, &nowhere, &counter_);
+    dtype_ = self->dtype;
+    int64_t capacity = is_small(*self) && is_small(*mask) ? kSmall : 0;
+    DLTensor buffer{packed_, {kDLCPU, 0}, 1, dtype_, &capacity, nullptr, 0};
+    const strew_status status = strew_masked_select(context, self, mask, &buffer, &counter_);
+    is_packed_ = status == STREW_OK;
     return status == STREW_OUTPUT_TOO_SMALL ? STREW_OK : status;
+  }
+
+  // Fills a dense `out` of extents() from that buffer. Returns false if the op must run again instead.
+  bool deliver(const DLTensor& out) const {
+    if (!is_packed_ || out.data == nullptr || std::memcmp(&out.dtype, &dtype_, sizeof dtype_) != 0)
+      return false;
+    std::memcpy(static_cast<char*>(out.data) + out.byte_offset, packed_,
+                count_ * dtype_.bits * dtype_.lanes / 8);
+    return true;
   }
 
   // masked_select's `count`, which sets extents().
@@ -56,6 +70,17 @@ class Selection {
   std::span<const int64_t> extents() const { return {&count_, 1}; }
 
  private:
+  static constexpr int64_t kSmall = 1024, kWidestElement = 16;
+
+  static bool is_small(const DLTensor& tensor) {
+    return std::accumulate(tensor.shape, tensor.shape + tensor.ndim, 1.0, [](double size, int64_t extent) {
+             return size * static_cast<double>(extent);
+           }) <= kSmall;
+  }
+
+  alignas(64) char packed_[kSmall * kWidestElement];
+  DLDataType dtype_{};
+  bool is_packed_ = false;
   int64_t count_ = 0;
   DLTensor counter_{&count_, {kDLCPU, 0}, 0, {kDLInt, 64, 1}, nullptr, nullptr, 0};
 };

@@ -1,5 +1,5 @@
-# Unpacks the arm64 libraries that the tests and the benchmark need into the given folder. It needs no root, and leaves the
-# system's own package lists as they are.
+# Unpacks the arm64 libraries of the tests and the benchmark into the given folder. It needs no root, and leaves
+# the system's own package lists as they are.
 set -euo pipefail
 
 folder=$1

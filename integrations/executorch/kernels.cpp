@@ -75,7 +75,7 @@ Tensor& masked_select_out(KernelRuntimeContext& context, const Tensor& given_sel
   Selection selection;
   if (call.read("self", given_self, self) && call.read("mask", given_mask, mask) &&
       call.run([&](strew_context* threads) { return selection.count(threads, &self, &mask); }) &&
-      call.resize(given_out, selection.extents(), out)) {
+      call.resize(given_out, selection.extents(), out) && !selection.deliver(out)) {
     call.run(strew_masked_select, &self, &mask, &out, selection.counter());
   }
   return given_out;

@@ -90,7 +90,8 @@ nb::object masked_select(handle given_self, handle given_mask, handle given_out)
     check(run(count, self, mask));
   }
   Array out = call.output(given_out, self, selection.extents());
-  check(run(strew_masked_select, self, mask, out, selection.counter()));
+  if (!selection.deliver(*out.tensor()))
+    check(run(strew_masked_select, self, mask, out, selection.counter()));
   if (given_out.is_none()) return out.object();
   return out.object()[nb::slice(selection.extents()[0])];
 }

@@ -166,7 +166,11 @@ ERRORS = [
     (lambda: strew.masked_fill(ONES, TRUE, ONES), ValueError, "value has rank 1"),
     (lambda: strew.where(TRUE, 1, 2), TypeError, "both numbers"),
     (lambda: strew.broadcast(ONES, (-1, 4)), ValueError, r"size is \(-1, 4\)"),
-    (lambda: strew.broadcast(ONES, (2, 4), out=np.ones((3, 4), "f")), ValueError, r"must have shape \(2, 4\)"),
+    (
+        lambda: strew.broadcast(ONES, (2, 4), out=np.ones((3, 4), "f")),
+        ValueError,
+        r"must have shape \(2, 4\)",
+    ),
     (lambda: strew.broadcast(ONES, (1,) * 16 + (4,)), ValueError, "rank 17"),
     (lambda: strew.broadcast(ONES, (2**55, 4)), MemoryError, "allocate"),
     (lambda: strew.constant_pad(ONES, (1,)), ValueError, "^constant_pad: pad_count is 1"),

@@ -30,13 +30,16 @@ def where(condition: _Array, self: _A, other: _Array | _Number, *, out: _A | Non
 @overload
 def where(condition: _Array, self: _Number, other: _A, *, out: _A | None = None) -> _A: ...
 def broadcast(self: _A, size: Sequence[int], *, out: _A | None = None) -> _A: ...
-def constant_pad(self: _A, pad: Sequence[int], value: _Array | _Number = 0, *, out: _A | None = None) -> _A: ...
+def constant_pad(
+    self: _A, pad: Sequence[int], value: _Array | _Number = 0, *, out: _A | None = None
+) -> _A: ...
 def scatter(
     self: _A,
     dim: int,
     index: _Array,
     src: _Array | _Number | None = None,
-    *, out: _A | None = None,
+    *,
+    out: _A | None = None,
     value: _Number | None = None,
     reduce: Literal["add", "multiply"] | None = None,
     index_mode: _IndexMode = "error",
@@ -46,7 +49,8 @@ def scatter_add(
     dim: int,
     index: _Array,
     src: _Array | _Number,
-    *, out: _A | None = None,
+    *,
+    out: _A | None = None,
     index_mode: _IndexMode = "error",
 ) -> _A: ...
 def scatter_reduce(
@@ -55,7 +59,8 @@ def scatter_reduce(
     index: _Array,
     src: _Array | _Number,
     reduce: _Reduce,
-    *, out: _A | None = None,
+    *,
+    out: _A | None = None,
     include_self: bool = True,
     index_mode: _IndexMode = "error",
 ) -> _A: ...
@@ -63,7 +68,8 @@ def scatter_nd(
     self: _A,
     indices: _Array,
     updates: _Array | _Number,
-    *, out: _A | None = None,
+    *,
+    out: _A | None = None,
     reduce: _Reduce | None = None,
     include_self: bool = True,
     index_mode: _IndexMode = "error",
