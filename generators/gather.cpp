@@ -39,7 +39,7 @@ class GatherElements : public Gather<GatherElements> {
     declare_buffers();
     allow_any_strides(out);
     const std::vector<Expr> layouts = dense_layouts(ImageParam(index), out, ImageParam(self));
-    const std::vector<Band> bands = element_bands(out, tuned()["unroll"], layouts);
+    const std::vector<Band> bands = element_bands(out, tuned()["unroll"], tuned()["unroll"], layouts);
     for (const Band& band : bands) {
       update(band, index(band.coordinates()),
              ahead_of_elements(band, index, out, self, far, tuned().element_prefetch()));

@@ -45,7 +45,8 @@ class ScatterElements : public Scatter<ScatterElements> {
     declare_buffers();
     allow_any_strides(src);
     const std::vector<Expr> layouts = dense_layouts(ImageParam(index), ImageParam(src), out);
-    const std::vector<Band> bands = element_bands(src, tuned()["unroll"], layouts);
+    // Longer whole rows would be too much code for so many variants.
+    const std::vector<Band> bands = element_bands(src, tuned()["unroll"], kShortRow, layouts);
     for (const Band& band : bands) {
       const std::vector<Expr> at = band.coordinates();
       update(band, index(at), ahead_of_elements(band, index, src, out, far, tuned().element_prefetch()),

@@ -66,16 +66,16 @@ std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImage
           dense && cells.dim(1).stride() == 1};
 }
 
-std::vector<Band> element_bands(const OutputImageParam& stream, int unroll,
+std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, int short_row,
                                 const std::vector<Expr>& layouts) {
   Expr covered = 0;
   std::vector<Band> bands{whole_vectors(stream, unroll, covered, layouts[0] || layouts[1])};
-  for (int lanes = 2; lanes < unroll; ++lanes) {
+  for (int lanes = 2; lanes < short_row; ++lanes) {
     bands.push_back(make_band(stream, lanes, 1, layouts[0] && stream.width() == lanes));
     bands.back().first_column = 0;
     bands.back().is_whole_row = true;
   }
-  const Expr is_short = layouts[0] && stream.width() > 1 && stream.width() < unroll;
+  const Expr is_short = layouts[0] && stream.width() > 1 && stream.width() < short_row;
   add_narrow_bands(stream, covered, bands, !is_short);
   return bands;
 }

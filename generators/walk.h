@@ -29,8 +29,9 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells);
 // Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone. The first layout
-// takes a short row whole.
-std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, const std::vector<Expr>& layouts);
+// takes a row whole if it is under `short_row`, which is at most `unroll`.
+std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, int short_row,
+                                const std::vector<Expr>& layouts);
 // Only the widest of these that fits is used, and its last vector overlaps the one before.
 std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vector<int>& lanes);
 // `widest`, and each half of it.

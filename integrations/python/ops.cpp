@@ -173,8 +173,8 @@ nb::object scatter(handle self, int32_t dim, handle index, handle src, handle ou
   const Call call("scatter");
   if (src.is_none() == value.is_none())
     call.argument("src", src).refuse(PyExc_TypeError, "or value is needed, but not both");
-  if (!value.is_none() && !is_number(value))
-    call.argument("value", value).refuse(PyExc_TypeError, "must be a number: pass an array as src");
+  if (!value.is_none() && !is_number(value) && !call.input("value", value).shape().empty())
+    call.argument("value", value).refuse(PyExc_TypeError, "must be a number or 0-d: pass an array as src");
   const auto how = options(call, read_reduce_or_none(call, reduce, kScatterReductions), true, index_mode);
   return src.is_none() ? scatter_along(call, self, dim, index, value, out, how, "value")
                        : scatter_along(call, self, dim, index, src, out, how);

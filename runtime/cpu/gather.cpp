@@ -19,8 +19,11 @@ bool has_scattered_rows(const Indexing& job) {
     const Loop& loop = nest.loops[i];
     if (loop.stride[kIndex] != 0 || loop.stride[kStream] != row || loop.stride[kCells] == 0) break;
   }
+  // A block keeps the free loops that will lie inside the cells, whether or not they share an index.
+  int64_t inside = job.width;
+  for (int i = 0; i < nest.rank && nest.loops[i].stride[kCells] != 0; ++i) inside *= nest.loops[i].extent;
   return row >= kLeastRowBytes && job.nest.size() / job.free_volume() * 3 >= job.cells * 2 &&
-         job.cells <= kMostStagedCaches * cache_bytes() / std::min(row, Blocks::kLeastRowBytes + 64);
+         job.cells <= kMostStagedCaches * cache_bytes() / std::min(inside, Blocks::kLeastRowBytes);
 }
 
 // Gives the cells the order of `out`, for stage_cells to follow. kSelf keeps where they really lie.

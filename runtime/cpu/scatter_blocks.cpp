@@ -53,7 +53,7 @@ bool suits_fused_copy(const Scatter& job) {
   const auto reads_denser = [&](const Loop& loop) {
     return loop.extent > 1 && std::abs(loop.stride[kSelfCells]) < std::abs(cells.loops[0].stride[kSelfCells]);
   };
-  return job.indexing.nest.size() * (job.indexing.has_rows() ? 4 : 64) >= job.out->size &&
+  return job.indexing.nest.size() >= job.out->size / (job.indexing.has_rows() ? 4 : 64) &&
          std::none_of(cells.loops, cells.loops + cells.rank, reads_denser);
 }
 

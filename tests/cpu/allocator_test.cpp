@@ -161,6 +161,14 @@ TEST(Scratch, OfLargeMaskedOpsIsUnderOnePercentOfTheData) {
   });
 }
 
+TEST(Scratch, OfAGatherIsOneBlockAThread) {
+  // Short rows share an index, and lie inside a dim that does not.
+  const Shape shape{4096, 128, 4};
+  const Tensor self = counting({4096, 4, 128}).permute({0, 2, 1});
+  const Call call = gather(self, 0, zeros({4096, 128, 1}, kI64).expand(shape));
+  EXPECT_LE(peak_scratch(call, 1), 4 << 20);
+}
+
 TEST(Scratch, OfAScatterIsFourBytesAnIndexPlusAccumulators) {
   for_each_case(30, [](Rng& rng, int64_t i) {
     Problem problem = sample_problem(rng, i % 3 == 0 ? Op::kScatterNd : Op::kScatter, 90000, 1 << 20);

@@ -1,6 +1,7 @@
 #include "mirror.h"
 
 #include <algorithm>
+#include <set>
 
 namespace strew::test {
 

@@ -40,7 +40,7 @@ def scatter(
     src: _Array | _Number | None = None,
     *,
     out: _A | None = None,
-    value: _Number | None = None,
+    value: _Array | _Number | None = None,
     reduce: Literal["add", "multiply"] | None = None,
     index_mode: _IndexMode = "error",
 ) -> _A: ...
