@@ -125,7 +125,7 @@ strew_status Window::allocate(Call& call, int tasks, int64_t budget, std::initia
 
 int64_t Staging::last_cut(int64_t least, int64_t most) const {
   const auto [apart, count] = stream_.lines();
-  for (int64_t lines = count; lines >= 1; lines = std::bit_ceil<uint64_t>(lines) / 2) {
+  for (int64_t lines = count; lines >= 1; lines = static_cast<int64_t>(std::bit_ceil<uint64_t>(lines) / 2)) {
     const int64_t step = apart * lines;
     if (step <= capacity_ && most / step * step >= least) return most / step * step;
   }

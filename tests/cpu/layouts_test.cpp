@@ -10,19 +10,19 @@ namespace strew::test {
 namespace {
 
 Tensor random_data(Rng& rng, DLDataType dtype, const Shape& shape, const Shape& strides = {}) {
-  const Tensor tensor(dtype, shape, {.strides = strides, .flush_to_end = rng.chance(0.5)});
+  Tensor tensor(dtype, shape, {.strides = strides, .flush_to_end = rng.chance(0.5)});
   fill_bits(rng, tensor);
   return tensor;
 }
 
 Tensor random_mask(Rng& rng, const Shape& shape, const Shape& strides = {}) {
-  const Tensor mask(kBool, shape, {.strides = strides});
+  Tensor mask(kBool, shape, {.strides = strides});
   fill_mask(rng, mask, {.density = rng.pick({0.01, 0.1, 0.3, 0.6})});
   return mask;
 }
 
 Tensor random_indices(Rng& rng, const Shape& shape, int64_t extent, strew_index_mode mode) {
-  const Tensor index(rng.pick({kI32, kI64}), shape);
+  Tensor index(rng.pick({kI32, kI64}), shape);
   fill_indices(rng, index, extent, rng.pick({IndexPattern::kUniform, IndexPattern::kSorted}), mode);
   return index;
 }
