@@ -33,7 +33,7 @@ void vectorize_rows(Stage stage, const Expr& width, int widest) {
 // Takes the largest tile that fits. Its rows are loaded as vectors down y, and interleaved in registers.
 void schedule_pipeline(TransposedPipeline& p, const Tuning& tuning) {
   const OutputImageParam out = p.out.output_buffer();
-  const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, kLeastTransposed);
+  const int bytes = p.out.type().bytes(), widest = std::max(kShuffleBytes / bytes, 2 * kLeastTransposed);
   const Var xi("xi"), yi("yi"), step("step");
   for (const int width : halves(widest)) {
     for (const int height : halves(std::max(tuning.vector_lanes(p.out.type()), kLeastTransposed))) {
