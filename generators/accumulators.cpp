@@ -102,7 +102,7 @@ class ReduceGroups : public Kernel<ReduceGroups> {
       const Expr value = branch(hits > 0, src(left + o.x, winner(o.z)), self(left + o.x, o.z));
       write_at(out, {left + o.x, o.z},
                prefetching(next_read, prefetching(address_of(out, {left, next}), value)));
-      return apply_schedule(RowsPipeline{out, {{lanes, o, left}}, Expr()});
+      return apply_schedule(RowsPipeline{out, {{lanes, o, left}}, Expr(), Expr()});
     }
     const Expr sum = total(o.x, o.y, o.z);
     const Expr count = hits + cast<int32_t>(!exclude_self);

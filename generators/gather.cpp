@@ -59,7 +59,8 @@ class GatherRows : public Gather<GatherRows> {
       const RDom& r = band.domain;
       update(band, index(0, r.z, r.w), ahead_of_rows(band, index, out, self, far, tuned()["prefetch_bytes"]));
     }
-    apply_schedule(RowsPipeline{out, bands, far});
+    keep_indices_wide(get_pipeline());
+    apply_schedule(RowsPipeline{out, bands, far, is_list(index, ImageParam(self))});
   }
 };
 

@@ -69,7 +69,8 @@ class ScatterRows : public Scatter<ScatterRows> {
       update(band, index(0, r.z, r.w), ahead_of_rows(band, index, src, out, far, tuned()["prefetch_bytes"]),
              src(band.coordinates()), false);
     }
-    apply_schedule(RowsPipeline{out, bands, far});
+    keep_indices_wide(get_pipeline());
+    apply_schedule(RowsPipeline{out, bands, far, reduce == Reduce::none ? is_list(index, out) : Expr()});
   }
 };
 
@@ -94,7 +95,7 @@ class ScatterMatrix : public Kernel<ScatterMatrix> {
       scatter_update(out, combiner(type, reduce, false), band.domain, cell.hit, {column, cell.coordinate},
                      src(column, row));
     }
-    apply_schedule(RowsPipeline{out, bands, Expr()});
+    apply_schedule(RowsPipeline{out, bands, Expr(), Expr()});
   }
 };
 

@@ -8,7 +8,7 @@ namespace {
 
 using Halide::cast;
 
-constexpr int kLine = 64, kWidestElement = 16;
+constexpr int kLine = 64, kWidestElement = 32;
 
 Band make_band(const OutputImageParam& rows, int lanes, const Expr& vectors, const Expr& fits) {
   const Expr height = rows.dimensions() > 1 ? rows.height() : 1,

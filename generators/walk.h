@@ -28,6 +28,10 @@ std::vector<Band> disjoint_bands(const OutputImageParam& rows, int widest);
 // The two common layouts of an index for each element: along the inner dim, and along an outer one.
 std::vector<Expr> dense_layouts(const OutputImageParam& index, const OutputImageParam& stream,
                                 const OutputImageParam& cells);
+// Whether a walk has more than a few rows, whose indices are dense and choose among the same cells.
+inline Expr is_list(const ImageParam& index, const OutputImageParam& cells) {
+  return index.height() >= kShortRow && index.dim(1).stride() == 1 && cells.dim(2).stride() == 0;
+}
 // Disjoint bands, of which the first, of `unroll` lanes, is for those layouts alone. The first layout
 // takes a row whole if it is under `short_row`, which is at most `unroll`.
 std::vector<Band> element_bands(const OutputImageParam& stream, int unroll, int short_row,

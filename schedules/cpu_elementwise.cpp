@@ -75,6 +75,18 @@ void schedule_pipeline(BroadcastPipeline& p, const Tuning& tuning) {
           .never_partition_all();
     }
   }
+  // A row of 16 bytes is one move, so it is the loop outside it that is unrolled.
+  if (p.out.type().bytes() == 8) {
+    Stage pairs = p.out.specialize(out.width() == 2 && step(out, 0) == 1 && step(p.self, 0) == 1);
+    pairs.vectorize(x, 2, TailStrategy::RoundUp);
+    const Expr repeats = step(p.self, 1) == 0 && step(out, 1) == 2;
+    pairs.specialize(repeats && out.height() >= 4)
+        .vectorize(y, 4, TailStrategy::ShiftInwards)
+        .never_partition_all();
+    for (int height = 2; height < kShortRow; ++height)
+      pairs.specialize(out.height() == height).unroll(y, height, TailStrategy::RoundUp);
+    pairs.unroll(y, 4, TailStrategy::GuardWithIf);
+  }
   for (const int stride : {1, 0}) {
     vectorize_rows(p.out.specialize(step(out, 0) == 1 && step(p.self, 0) == stride), out.width(),
                    tuning.vector_lanes(p.out.type()));

@@ -30,6 +30,15 @@ void schedule_pipeline(RowsPipeline& p, const Tuning& /*tuning*/) {
   for (int i = 0; i < std::ssize(p.bands); ++i) {
     schedule_band(p.out.update(i), p.bands[i]);
     if (p.prefetches.defined()) p.out.update(i).specialize(p.prefetches);
+    // A row of one or two vectors costs less to move than a turn of the loop over the rows.
+    const RDom& r = p.bands[i].domain;
+    if (!p.is_list.defined() || !is_constant(r.y.extent())) continue;
+    const RVar turn("turn"), row("row");
+    p.out.update(i)
+        .specialize(p.is_list)
+        .split(r.z, turn, row, 4)
+        .unroll(row)
+        .partition(turn, Halide::Partition::Auto);
   }
 }
 

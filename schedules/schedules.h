@@ -116,6 +116,7 @@ struct RowsPipeline {
   Func out;
   std::vector<Band> bands;
   Expr prefetches;  // when the kernel does, if ever
+  Expr is_list;     // for a move: when dense indices choose among the same rows
 };
 struct LinearizePipeline {
   Func sum, index, hit;

@@ -8,6 +8,9 @@
 namespace strew::cpu {
 namespace {
 
+// A small call stages its cells on the stack.
+constexpr int64_t kStackBlockBytes = kSmallCall * 4;
+
 // Whether whole rows of `out` share an index, and are read often enough to be worth making dense in `self`.
 bool has_scattered_rows(const Indexing& job) {
   constexpr int64_t kLeastSize = 512, kLeastRowBytes = 16;
@@ -24,6 +27,12 @@ bool has_scattered_rows(const Indexing& job) {
   for (int i = 0; i < nest.rank && nest.loops[i].stride[kCells] != 0; ++i) inside *= nest.loops[i].extent;
   return row >= kLeastRowBytes && job.nest.size() / job.free_volume() * 3 >= job.cells * 2 &&
          job.cells <= kMostStagedCaches * cache_bytes() / std::min(inside, Blocks::kLeastRowBytes);
+}
+
+// Whether a lone row of cells has gaps, and is read often enough to be worth closing them.
+bool has_stepped_cells(const Indexing& job) {
+  return job.nest.rank == 1 && job.is_ordered(0) && job.cell_stride != job.width &&
+         job.cells <= job.nest.size() / 8 && job.cells * job.width <= cache_bytes();
 }
 
 // Gives the cells the order of `out`, for stage_cells to follow. kSelf keeps where they really lie.
@@ -48,7 +57,7 @@ strew_status gather_staged(Call& call, const Indexing& job, Team team, bool& val
   team.one_task_each();
   team.limit(blocks.count());
   const int64_t bytes = round_up(blocks.cells_each() * job.width, 64);
-  Scratch<kSmallCall * 4> staging;
+  Scratch<kStackBlockBytes> staging;
   STREW_TRY(staging.reserve(call, bytes * team.tasks()));
   valid = blocks.run(team, [&](int task, const Indexing& block) {
     Indexing staged = stage_cells(block, staging.data() + task * bytes);
@@ -68,9 +77,14 @@ strew_status gather(Call& call, Gather& gather) {
   if (call.writes_inputs() || !is_addressable(job)) STREW_TRY(check_indices(call, gather.indices));
 
   const Team team(call, traffic(job.nest.size(), job.has_rows() ? 2 * job.width : 2 * job.width + 16));
+  Scratch<kStackBlockBytes> dense;
+  if (!call.is_small() && has_stepped_cells(job)) {
+    STREW_TRY(dense.reserve(call, job.cells * job.width));
+    job = stage_cells(job, dense.data());
+  }
   bool valid = true;
   const bool gains_rows = has_scattered_rows(job) &&
-                          (!call.is_small() || job.cells * job.free_volume() * job.width <= kSmallCall * 4);
+                          (!call.is_small() || job.cells * job.free_volume() * job.width <= kStackBlockBytes);
   if (gains_rows) lay_cells_like_out(job);
   if (gains_rows || (!call.is_small() && wants_staging(job))) {
     STREW_TRY(gather_staged(call, job, team, valid));

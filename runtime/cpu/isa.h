@@ -20,10 +20,11 @@ constexpr int kIsaCount = sizeof kIsaNames / sizeof *kIsaNames;
 struct RuntimeTuning {
   int64_t blend_picoseconds;  // for each byte, in the masked kernels, which sets when other forms pay
   int64_t cache_kib;          // the working set that stays in a core's own cache
-  int64_t mask_tile;          // positions in one call of a masked kernel
-  int64_t prefetch_bytes;     // how far ahead grouped rows are fetched
-  int64_t tasks_per_thread;   // more balance the load, and fewer keep the streams long
-  int64_t thread_kib;         // the memory traffic that pays for one more thread
+  int64_t far_kib;         // the span of cells that outgrows the shared cache, so that prefetching them pays
+  int64_t mask_tile;       // positions in one call of a masked kernel
+  int64_t prefetch_bytes;  // how far ahead grouped rows are fetched
+  int64_t tasks_per_thread;  // more balance the load, and fewer keep the streams long
+  int64_t thread_kib;        // the memory traffic that pays for one more thread
 };
 extern const RuntimeTuning kRuntimeTunings[kIsaCount];
 
@@ -33,5 +34,6 @@ extern std::atomic<int> chosen_isa;
 inline int isa() { return chosen_isa.load(std::memory_order_relaxed); }
 inline const RuntimeTuning& tuning() { return kRuntimeTunings[isa()]; }
 inline int64_t cache_bytes() { return tuning().cache_kib << 10; }
+inline int64_t far_bytes() { return tuning().far_kib << 10; }
 
 }  // namespace strew

@@ -42,14 +42,14 @@ extern ReducingTable<B, B, B, B, B, bool, bool, bool, int32_t, B> reduce_groups;
 
 namespace strew::cpu {
 
-// Following an index ahead of time costs more than it saves while the cells span less than this.
-constexpr int64_t kFarBytes = 4 << 20;
 // Along a longer row the hardware prefetches by itself.
 constexpr int64_t kLongestPrefetchedRow = 4096;
 
-// Whether the row kernels should prefetch. The core overlaps the misses of short rows by itself.
-inline bool are_far_rows(int64_t row_bytes, int64_t span) {
-  return span > (row_bytes < 32 ? kFarBytes : kFarBytes / 2) && row_bytes <= kLongestPrefetchedRow;
+// Whether the row kernels should prefetch. The core overlaps the misses of short rows by itself, and never
+// waits for a lone store.
+inline bool are_far_rows(int64_t row_bytes, int64_t span, bool only_writes) {
+  return span > (row_bytes <= 64 ? far_bytes() : far_bytes() / 4) && row_bytes <= kLongestPrefetchedRow &&
+         (row_bytes > 16 || !only_writes);
 }
 
 }  // namespace strew::cpu

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "runtime/cpu/parallel.h"
 #include "runtime/cpu/tiles.h"
 
 namespace strew::cpu {
@@ -58,8 +59,5 @@ class UniformTiles {
  private:
   bool last_was_uniform_ = false;
 };
-
-// The heap that a masked op's windows may take: under 1% of the data.
-inline int64_t window_budget(int64_t positions, int width) { return positions / 103 * width; }
 
 }  // namespace strew::cpu

@@ -11,6 +11,8 @@ namespace strew::cpu {
 class MaskBits {
  public:
   static constexpr int64_t kCapacity = 8 * kMaxTile;
+  // With fewer than one position in this many true, a list costs little more than the bits.
+  static constexpr int64_t kSparse = 32;
 
   void read(const Stream& flags, int64_t first, int64_t count);
 

@@ -10,7 +10,7 @@ constexpr int64_t kSampledRows = 256;
 constexpr double kCopyingAByte = 20, kStagingASteppedElement = 100, kStagingATransposedElement = 220;
 constexpr double kRepeatingAFlagAFewTimes = 100, kRepeatingAFlagOften = 700;
 constexpr double kScanningARow = 25, kStartingACopy = 25'000, kStartingAStagedCopy = 120'000;
-constexpr double kListingARow = 85, kPickingARow = 550, kUnravellingADim = 300;
+constexpr double kListingARow = 85, kListingASparseRow = 40, kPickingARow = 550, kUnravellingADim = 300;
 constexpr double kMovingAListedRow = 400, kMovingATransposedRow = 1500;
 
 bool is_transposed(const Stream& stream) { return stream.positions_per_line() > 64; }
@@ -32,7 +32,8 @@ class Prices {
     const double starting = changes * (work_.staging > 0 ? kStartingAStagedCopy : kStartingACopy);
     const double runs =
         kScanningARow + (work_.copies_all ? starting + moving_ : starting / 2 + trues * moving_);
-    const double picks = kListingARow + (work_.copies_all ? moving_ : 0) +
+    const double picks = (trues * MaskBits::kSparse < 1 ? kListingASparseRow : kListingARow) +
+                         (work_.copies_all ? moving_ : 0) +
                          trues * (kPickingARow + copying_ / 2 + (work_.picked_dims - 1) * kUnravellingADim);
     if (work_.picked_dims > 0 && picks < std::min(tiles_, runs)) return Form::picks;
     return runs < tiles_ ? Form::runs : Form::tiles;
@@ -54,6 +55,9 @@ class Prices {
 
 double staging_cost(const Stream& operand) {
   if (operand.is_dense() || operand.is_scalar()) return 0;
+  // A Reader loads a short period only once.
+  if (operand.period() * operand.width() <= kStretchBytes / 2 && operand.size() > 4 * operand.period())
+    return kCopyingAByte;
   const auto [extent, stride] = operand.dims()[0];
   if (stride == operand.width() && extent >= 16) return operand.width() * kCopyingAByte;
   return is_transposed(operand) ? kStagingATransposedElement : kStagingASteppedElement;

@@ -5,23 +5,30 @@
 #include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
 #include "runtime/cpu/repeated_picks.h"
+#include "runtime/cpu/strips.h"
 
 namespace strew::cpu {
 namespace {
 
-struct Job {
-  Job(const Nest& nest, const Tensor& source, bool in_place)
-      : out(nest, 0, source.unit),
-        self(nest, 1, source.unit),
-        mask(nest, 2),
-        source(source),
-        in_place(in_place) {}
+enum : int { kOut, kSelf, kMask };
 
+struct Job {
+  Job(const Nest& nest, const Stream& source, bool in_place)
+      : nest(nest),
+        source(source),
+        out(nest, kOut, source.width()),
+        self(nest, kSelf, source.width()),
+        mask(nest, kMask),
+        in_place(in_place) {}
+  Job(const Nest& block, const Job& whole) : Job(block, whole.source, whole.in_place) {}
+
+  Roles roles() const { return {{out.width(), out.width(), 1}, kOut, kMask}; }
+
+  const Nest& nest;
+  const Stream& source;
   Stream out, self;
   Mask mask;
-  Stream source;
   bool in_place;
-  Window out_window{out}, self_window{self}, mask_window{mask.stream()};
 };
 
 // Each of these does a stretch of positions, taking the source from `taken` on. It returns where the
@@ -40,20 +47,22 @@ int64_t move_runs(const Job& job, const Stretch& stretch, int64_t taken) {
 }
 
 int64_t move_picks(const Job& job, const Stretch& stretch, int64_t taken) {
-  Picks picks(stretch, job.out);
+  Picks picks(stretch, Picks::cached_tile(job.out.width()));
   picks.for_each_tile([&](int64_t position, int64_t count) {
     if (!job.in_place && picks.trues() < count) copy_stretch(job.out, position, job.self, position, count);
-    if (taken + picks.trues() <= job.source.size()) picks.scatter(job.source.dense_at(taken, picks.trues()));
+    if (taken + picks.trues() <= job.source.size())
+      picks.scatter(job.out, job.source.dense_at(taken, picks.trues()));
     taken += picks.trues();
   });
   return taken;
 }
 
-int64_t blend_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t taken) {
+int64_t blend_tiles(const Job& job, int64_t begin, int64_t end, int64_t taken, int64_t /*most*/) {
+  if (taken > job.source.size()) return taken;
   const int width = job.out.width();
   const auto kernel = kernels::masked_scatter.of_width(width);
-  Writer out(job.out_window, task);
-  Reader self(job.self_window, end, task), mask(job.mask_window, end, task);
+  Writer out(job.out);
+  Reader self(job.self, end), mask(job.mask.stream(), end);
   Remainder data_remainder, mask_remainder;
   UniformTiles uniform;
   alignas(64) char padded_source[kStretchBytes + kTileStep * 8];
@@ -109,7 +118,8 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
                             const Tensor& out) {
   const int width = out.unit;
   const Nest nest(out, out.size, {&out, &self, &mask});
-  Job job(nest, source, self.same_view(out));
+  const Stream elements(source);
+  const Job job(nest, elements, self.same_view(out));
   const int64_t size = job.out.size();
   const auto too_short = [&] {
     return fail_source_too_short(call, job.mask.count(0, size) / (size / out.size), source);
@@ -124,11 +134,9 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
   if (team.tasks() > 1 || repeats || (call.writes_inputs() && may_run_out)) {
     const int64_t trues = shares.count();
     if (trues > job.source.size()) return too_short();
-    if (repeats && move_repeated_picks({nest, 0, 2, job.source, true}, trues, describe(job), team))
+    if (repeats && move_repeated_picks({nest, kOut, kMask, job.source, true}, trues, describe(job), team))
       return STREW_OK;
   }
-  STREW_TRY(Window::reserve(call, team.tasks(), by_rows ? 0 : window_budget(size, width),
-                            {&job.out_window, &job.self_window, &job.mask_window}));
 
   bool ran_out = false;
   team.run([&](int task) {
@@ -136,7 +144,8 @@ strew_status masked_scatter(Call& call, const Tensor& self, const Tensor& mask, 
     Stretch stretch(job.mask, width);
     const auto run = [&] {
       if (taken > job.source.size()) return;
-      taken = stretch.form() == Form::tiles  ? blend_tiles(job, task, stretch.begin(), stretch.end(), taken)
+      taken = stretch.form() == Form::tiles
+                  ? in_strips(job, stretch.begin(), stretch.end(), taken, job.source.size(), blend_tiles)
               : stretch.form() == Form::runs ? move_runs(job, stretch, taken)
                                              : move_picks(job, stretch, taken);
     };

@@ -3,17 +3,24 @@
 #include "runtime/cpu/mask_forms.h"
 #include "runtime/cpu/picks.h"
 #include "runtime/cpu/repeated_picks.h"
+#include "runtime/cpu/strips.h"
 
 namespace strew::cpu {
 namespace {
 
-struct Job {
-  Job(const Nest& nest, const Tensor& out) : self(nest, 0, out.unit), mask(nest, 1), out(out) {}
+enum : int { kSelf, kMask };
 
+struct Job {
+  Job(const Nest& nest, const Stream& out)
+      : nest(nest), out(out), self(nest, kSelf, out.width()), mask(nest, kMask) {}
+  Job(const Nest& block, const Job& whole) : Job(block, whole.out) {}
+
+  Roles roles() const { return {{out.width(), 1}, Roles::kNone, kMask}; }
+
+  const Nest& nest;
+  const Stream& out;
   Stream self;
   Mask mask;
-  Stream out;
-  Window self_window{self}, mask_window{mask.stream()};
 };
 
 // Each of these packs a stretch of positions into `out` from `written` on, and writes nothing at or past
@@ -29,18 +36,18 @@ int64_t pack_runs(const Job& job, const Stretch& stretch, int64_t written, int64
 }
 
 int64_t pack_picks(const Job& job, const Stretch& stretch, int64_t written, int64_t limit) {
-  Picks picks(stretch, job.self);
+  Picks picks(stretch, Picks::cached_tile(job.out.width()));
   picks.for_each_tile([&](int64_t /*position*/, int64_t /*count*/) {
-    if (written + picks.trues() <= limit) picks.gather(job.out.dense_at(written, picks.trues()));
+    if (written + picks.trues() <= limit) picks.gather(job.self, job.out.dense_at(written, picks.trues()));
     written += picks.trues();
   });
   return written;
 }
 
-int64_t pack_tiles(const Job& job, int task, int64_t begin, int64_t end, int64_t written, int64_t limit) {
+int64_t pack_tiles(const Job& job, int64_t begin, int64_t end, int64_t written, int64_t limit) {
   const int width = job.out.width();
   const auto kernel = kernels::masked_select.of_width(width);
-  Reader self(job.self_window, end, task), mask(job.mask_window, end, task);
+  Reader self(job.self, end), mask(job.mask.stream(), end);
   Remainder data_remainder, mask_remainder;
   UniformTiles uniform;
   alignas(64) char padded_out[kStretchBytes + kTileStep * 8];
@@ -74,31 +81,29 @@ MaskedWork describe(const Job& job) {
           job.out.is_dense() ? Picks::dims_to_unravel(job.mask, job.self) : 0};
 }
 
-strew_status pack(Call& call, const Nest& nest, Job& job, int64_t& total) {
+// Returns the true positions, whether or not `out` has room for them.
+int64_t pack(const Call& call, const Job& job) {
   const int width = job.out.width();
   const int64_t size = job.self.size(), capacity = job.out.size();
-  const Stream& flags = job.mask.stream();
   const Team team(call, traffic(size, width + 2));
   Shares shares(team, job.mask);
 
-  // A mask that mostly repeats is cheap to count, which can save a long walk to an `out` that is too small.
+  // A mask that repeats is cheap to count, which can save a long walk to an `out` that is too small.
   const bool repeats = repeats_often(job.mask);
-  const bool counts_cheaply = repeats || size / kSmallCall > flags.period() / flags.repeats();
-  const bool counted = team.tasks() > 1 || call.writes_inputs() || capacity == 0 || counts_cheaply;
-  if (counted) total = shares.count();
-  if (counted && (total == 0 || total > capacity)) return STREW_OK;
-  if (repeats && move_repeated_picks({nest, 0, 1, job.out, false}, total, describe(job), team))
-    return STREW_OK;
+  const bool counted = team.tasks() > 1 || call.writes_inputs() || capacity == 0 || repeats ||
+                       job.mask.stream().repeats() > kSmallCall;
+  int64_t total = counted ? shares.count() : 0;
+  if (counted && (total == 0 || total > capacity)) return total;
+  if (repeats && move_repeated_picks({job.nest, kSelf, kMask, job.out, false}, total, describe(job), team))
+    return total;
 
-  const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
-  STREW_TRY(Window::reserve(call, team.tasks(), budget, {&job.self_window, &job.mask_window}));
   team.run([&](int task) {
     const int64_t limit = task + 1 < team.tasks() ? shares.before(task + 1) : capacity;
     int64_t next = shares.before(task);
     Stretch stretch(job.mask, width);
     const auto run = [&] {
       next = stretch.form() == Form::tiles
-                 ? pack_tiles(job, task, stretch.begin(), stretch.end(), next, limit)
+                 ? in_strips(job, stretch.begin(), stretch.end(), next, limit, pack_tiles)
              : stretch.form() == Form::runs ? pack_runs(job, stretch, next, limit)
                                             : pack_picks(job, stretch, next, limit);
     };
@@ -106,7 +111,7 @@ strew_status pack(Call& call, const Nest& nest, Job& job, int64_t& total) {
         shares.begin(task), shares.end(task), [&] { return describe(job); }, run);
     if (!counted) total = next;
   });
-  return STREW_OK;
+  return total;
 }
 
 }  // namespace
@@ -115,9 +120,9 @@ strew_status masked_select(Call& call, const Shape& shape, const Tensor& self, c
                            const Tensor& out, const Tensor& count) {
   const int width = out.unit;
   const Nest nest(shape, shape.elements(), {&self, &mask});
-  Job job(nest, out);
-  int64_t total = 0;
-  if (job.self.size() > 0) STREW_TRY(pack(call, nest, job, total));
+  const Stream packed(out);
+  const Job job(nest, packed);
+  const int64_t total = job.self.size() > 0 ? pack(call, job) : 0;
   const int64_t elements = total >> log2_width(out.width / width);
   std::memcpy(count.data, &elements, sizeof elements);
   return total <= job.out.size() ? STREW_OK : fail_output_too_small(call, elements, out);

@@ -29,27 +29,21 @@ int Picks::dims_to_unravel(const Mask& mask, const Stream& spread) {
                                                                     : 0;
 }
 
-Picks::Picks(const MaskBits& bits, int64_t begin, int64_t row, const Stream& spread)
-    : bits_(bits), begin_(begin), row_(row), rows_(spread.every(row_)) {
-  // A tile that has just been copied is still in cache when its true rows are overwritten.
-  tile_ =
-      std::clamp<int64_t>((cache_bytes() / 4 / (row_ * spread.width())) & -kTileStep, kTileStep, kMaxTile);
-}
-
-Nest Picks::once(char* packed) const {
+Nest Picks::once(const Stream& spread, char* packed) {
   Nest nest;
   nest.data[kPacked] = packed;
-  nest.data[kSpread] = rows_.at(0);
+  nest.data[kSpread] = spread.at(0);
   nest.pad_to(1);
   return nest;
 }
 
 // Evenly spaced rows are the cells, from the tile on. Otherwise every byte of the tensor is a cell.
-void Picks::move(const Nest& repeats, bool is_scatter) {
+void Picks::move(const Stream& spread, const Nest& repeats, bool is_scatter) {
   if (picked_ == 0) return;
-  const std::span dims = rows_.dims();
+  const Stream starts = spread.every(row_);
+  const std::span dims = starts.dims();
   const bool is_even = dims.size() == 1;
-  const Reach reach(rows_);
+  const Reach reach(starts);
   int32_t extents[kMaxLoops], strides[kMaxLoops];
   for (size_t i = 0; i < dims.size(); ++i) {
     extents[i] = is_even ? kMaxTile : static_cast<int32_t>(dims[i].extent);
@@ -63,18 +57,24 @@ void Picks::move(const Nest& repeats, bool is_scatter) {
                                  static_cast<int32_t>(is_even ? 0 : reach.origin),
                                  Buffer<1>(offsets, padded));
 
-  const int64_t bytes = row_ * rows_.width();
+  const int64_t bytes = row_ * starts.width();
   const int64_t origin = is_even ? first_ * dims[0].stride : -reach.origin;
-  const int64_t cell_count = is_even ? std::min(rows_.size() - first_, kMaxKernelExtent) : reach.span + 1;
-  const bool far = are_far_rows(bytes, reach.span);
-  const Limits limits = Limits::for_kernel(repeats, 1);
+  const int64_t cell_count = is_even ? std::min(starts.size() - first_, kMaxKernelExtent) : reach.span + 1;
+  const bool far = are_far_rows(bytes, reach.span, is_scatter);
+  Limits limits = Limits::for_kernel(repeats, 1);
+  // A few picks make too short a loop, so the repeats of a stretch that stays in cache go inside them.
+  const int64_t cached_repeats =
+      kStretchBytes / std::max<int64_t>(std::abs(repeats.loops[0].stride[kSpread]), 1);
+  const bool has_few = picked_ < kShortRow && std::min(limits.steps[0], cached_repeats) >= 4 * kShortRow;
+  if (has_few) limits.cap(0, cached_repeats);
+  const int picking = has_few ? 2 : 1, repeating = 3 - picking;
   for (Pieces piece(repeats, limits); piece; ++piece) {
     const Loop& z = piece->loops[0];
     Buffer<3> index(offsets, 1, 0), rows(piece->data[kPacked], bytes);
     Buffer<4> cells(piece->data[kSpread] + origin, cell_count, is_even ? dims[0].stride : 1);
-    index.set(1, picked_, 1).set(2, z.extent, 0);
-    rows.set(1, picked_, bytes).set(2, z.extent, z.stride[kPacked]);
-    cells.set(1, bytes, 1).set(2, picked_, 0).set(3, z.extent, z.stride[kSpread]);
+    index.set(picking, picked_, 1).set(repeating, z.extent, 0);
+    rows.set(picking, picked_, bytes).set(repeating, z.extent, z.stride[kPacked]);
+    cells.set(1, bytes, 1).set(picking + 1, picked_, 0).set(repeating + 1, z.extent, z.stride[kSpread]);
     is_scatter ? kernels::move_rows(Element::u8)(index, rows, kStop, far, cells)
                : kernels::gather_rows(Element::u8)(index, cells, kStop, far, rows);
   }

@@ -10,10 +10,17 @@ class Picks {
   // The dims that locate a row of `spread`, which lies like the mask, or zero if its rows cannot be picked.
   static int dims_to_unravel(const Mask& mask, const Stream& spread);
 
-  // `bits` has the rows of `row` positions each, from the position `begin`.
-  Picks(const MaskBits& bits, int64_t begin, int64_t row, const Stream& spread);
-  Picks(const Stretch& stretch, const Stream& spread)
-      : Picks(stretch.rows(), stretch.begin(), stretch.row(), spread) {}
+  // `bits` has the rows of `row` positions each, from the position `begin`. A tile takes at most `tile_size`
+  // positions, or kTileStep rows.
+  Picks(const MaskBits& bits, int64_t begin, int64_t row, int64_t tile_size)
+      : bits_(bits),
+        begin_(begin),
+        row_(row),
+        tile_(std::clamp<int64_t>(tile_size / row & -kTileStep, kTileStep, kMaxTile)) {}
+  Picks(const Stretch& stretch, int64_t tile_size)
+      : Picks(stretch.rows(), stretch.begin(), stretch.row(), tile_size) {}
+  // A tile that has just been copied is still in cache when its true rows are overwritten.
+  static int64_t cached_tile(int width) { return cache_bytes() / 4 / width; }
 
   // Lists each tile of the stretch, and calls visit(position, count) for it.
   template <class Visit>
@@ -28,20 +35,20 @@ class Picks {
 
   // The positions in the tile's true rows.
   int64_t trues() const { return picked_ * row_; }
-  // These move the true rows between the tile and a dense array.
-  void gather(char* packed) { move(once(packed), false); }
-  void scatter(const char* packed) { move(once(const_cast<char*>(packed)), true); }
+  // These move the true rows between the tile of `spread` and a dense array.
+  void gather(const Stream& spread, char* packed) { move(spread, once(spread, packed), false); }
+  void scatter(const Stream& spread, const char* packed) {
+    move(spread, once(spread, const_cast<char*>(packed)), true);
+  }
   // The same at each position of `repeats`, over these operands. kSpread starts where `spread` does.
   enum : int { kPacked, kSpread };
-  void move(const Nest& repeats, bool is_scatter);
+  void move(const Stream& spread, const Nest& repeats, bool is_scatter);
 
  private:
-  Nest once(char* packed) const;
+  static Nest once(const Stream& spread, char* packed);
 
   const MaskBits& bits_;
-  int64_t begin_, row_;
-  Stream rows_;
-  int64_t tile_, first_ = 0;
+  int64_t begin_, row_, tile_, first_ = 0;
   int32_t picked_ = 0;
   alignas(64) uint16_t positions_[kMaxTile + kTileStep];
 };

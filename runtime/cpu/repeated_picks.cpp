@@ -34,9 +34,9 @@ bool move_repeated_picks(const PackedMove& move, int64_t trues, const MaskedWork
     MaskBits bits;
     for (int64_t first = 0; first < flags.size(); first += MaskBits::kCapacity) {
       bits.read(flags, first, std::min(MaskBits::kCapacity, flags.size() - first));
-      Picks picks(bits, first * row, row, spread);
+      Picks picks(bits, first * row, row, Picks::cached_tile(width));
       picks.for_each_tile([&](int64_t /*position*/, int64_t /*count*/) {
-        picks.move(part, move.is_scatter);
+        picks.move(spread, part, move.is_scatter);
         part.data[Picks::kPacked] += picks.trues() * width;
       });
     }

@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "runtime/cpu/copy.h"
-#include "runtime/cpu/isa.h"
 
 namespace strew::cpu {
 
@@ -46,7 +45,8 @@ Stream::Lines Stream::lines() const {
   int64_t inner = 1;
   for (int i = 0; i < rank_; inner *= dims_[i++].extent) {
     const int64_t stride = std::abs(dims_[i].stride);
-    if (stride != 0 && stride < kLine) return {inner, std::min(kLine / stride, dims_[i].extent)};
+    if (stride == 0 || (i == 0 && is_one_element(dims_[i].extent, stride))) continue;
+    if (stride < kLine) return {inner, std::min(kLine / stride, dims_[i].extent)};
   }
   return {1, 1};
 }
@@ -106,21 +106,6 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
     const int64_t now = std::min(most, count - done);
     to.store(to_position + done, now, reader.read(from_position + done, now));
   }
-}
-
-strew_status Window::allocate(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows) {
-  const auto wanted = [](const Window* window) {
-    const Stream& stream = window->stream_;
-    return std::min(cache_bytes(), std::min(stream.positions_per_line(), kMaxKernelExtent) * stream.width());
-  };
-  const auto is_wanted = [&](const Window* window) { return 2 * wanted(window) > kStretchBytes; };
-  const int64_t sharing = std::count_if(windows.begin(), windows.end(), is_wanted);
-  for (Window* window : windows) {
-    if (!is_wanted(window)) continue;
-    window->bytes_ = std::min(wanted(window) + kStretchBytes, budget / sharing / tasks) & -64;
-    if (window->bytes_ > kStretchBytes) STREW_TRY(call.allocate(window->bytes_ * tasks, window->memory_));
-  }
-  return STREW_OK;
 }
 
 int64_t Staging::last_cut(int64_t least, int64_t most) const {

@@ -2,14 +2,16 @@
 // in memory passes through a small buffer, so each kernel needs only a dense variant.
 #pragma once
 
-#include <initializer_list>
 #include <span>
 
 #include "runtime/call.h"
-#include "runtime/cpu/parallel.h"
 #include "runtime/nest.h"
 
 namespace strew::cpu {
+
+// Whether an innermost loop is so short and dense that it acts as one element, as the halves of a wide one
+// do.
+constexpr bool is_one_element(int64_t extent, int64_t stride) { return extent <= 16 / stride; }
 
 // One operand of a nest, in the nest's order. Positions count elements of `width` bytes.
 class Stream {
@@ -74,57 +76,30 @@ void copy_stretch(const Stream& to, int64_t to_position, const Stream& from, int
 // The most bytes that one read or write asks for.
 constexpr int64_t kStretchBytes = 16384;
 
-// A stream, and for each task a heap buffer if it is transposed, so that a stack buffer would waste its
-// lines.
-class Window {
- public:
-  Window(const Stream& stream) : stream_(stream) {}
-
-  // Shares `budget` bytes among the windows that gain from a buffer.
-  static strew_status reserve(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows) {
-    return budget > kStretchBytes && !call.is_small() ? allocate(call, tasks, budget, windows) : STREW_OK;
-  }
-  const Stream& stream() const { return stream_; }
-  char* memory(int task) const { return memory_ == nullptr ? nullptr : memory_ + task * bytes_; }
-  int64_t bytes() const { return bytes_; }
-
- private:
-  static strew_status allocate(Call& call, int tasks, int64_t budget, std::initializer_list<Window*> windows);
-
-  const Stream& stream_;
-  char* memory_ = nullptr;
-  int64_t bytes_ = 0;
-};
-
 // The buffer of a Reader or a Writer, which holds `count_` positions from `first_`.
 class Staging {
  public:
-  Staging(const Window& window, int task) : stream_(window.stream()), buffer_(window.memory(task)) {
-    capacity_ = (buffer_ != nullptr ? window.bytes() : kStretchBytes) >> log2_width(stream_.width());
-    if (buffer_ == nullptr) buffer_ = local_;
-  }
+  explicit Staging(const Stream& stream)
+      : stream_(stream), capacity_(kStretchBytes >> log2_width(stream.width())) {}
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
  protected:
-  char* slot(int64_t position) const { return buffer_ + (position - first_) * stream_.width(); }
+  char* slot(int64_t position) { return buffer_ + (position - first_) * stream_.width(); }
   // Where to end a transfer, from `least` to `most`, so that it is whole tiles of a transposed stream.
   int64_t last_cut(int64_t least, int64_t most) const;
   // Drops what the buffer holds before `position`.
   void keep_from(int64_t position);
 
   const Stream& stream_;
-  char* buffer_;
   int64_t capacity_, first_ = 0, count_ = 0;
-
- private:
-  alignas(64) char local_[kStretchBytes];
+  alignas(64) char buffer_[kStretchBytes];
 };
 
 class Reader : Staging {
  public:
   // Reads no further ahead than `end`.
-  Reader(const Window& window, int64_t end, int task = 0) : Staging(window, task), end_(end) {}
+  Reader(const Stream& stream, int64_t end) : Staging(stream), end_(end) {}
 
   // A dense view of a stretch, until the next read.
   const char* read(int64_t position, int64_t count) {
@@ -141,7 +116,7 @@ class Reader : Staging {
 // Stretches must be written in order. They reach the stream by the time the Writer is destroyed.
 class Writer : Staging {
  public:
-  explicit Writer(const Window& window, int task = 0) : Staging(window, task) {}
+  explicit Writer(const Stream& stream) : Staging(stream) {}
   ~Writer() { flush(); }
 
   // Dense memory that the caller must fill before the next write.

@@ -10,16 +10,17 @@ namespace {
 // A block of this size, or of this many steps in each of two loops, stays in the first-level cache.
 constexpr int64_t kBlockBytes = 16384, kBlockSteps = 64;
 
-// Turns dense rows of 2, 4 or 8 bytes into single elements.
+// Turns dense rows of 2, 4 or 8 bytes into single elements, and those of 16 into pairs.
 void widen_elements(Nest& nest, int& width) {
   if (nest.rank < 2 || !is_dense(nest.loops[0], width)) return;
-  const int64_t row = nest.loops[0].extent * width;
-  if (row != 2 && row != 4 && row != 8) return;
+  const int64_t row = nest.loops[0].extent * width, wide = std::min<int64_t>(row, 8);
+  if (row != 2 && row != 4 && row != 8 && row != 16) return;
   for (int i = 1; i < nest.rank; ++i) {
-    if (((nest.loops[i].stride[kTo] | nest.loops[i].stride[kFrom]) & (row - 1)) != 0) return;
+    if (((nest.loops[i].stride[kTo] | nest.loops[i].stride[kFrom]) & (wide - 1)) != 0) return;
   }
-  nest.remove(0);
-  width = static_cast<int>(row);
+  width = static_cast<int>(wide);
+  nest.loops[0] = {row / wide, {wide, wide}};
+  if (row == wide) nest.remove(0);
 }
 
 // A loop outside `inner` that reads more densely than it, or `inner`.
@@ -33,7 +34,7 @@ int densest_read(const Nest& nest, int inner) {
 }
 
 // Fills rows that repeat a short or scattered one by writing a block of them, and then repeating the block.
-bool repeat_rows(Nest& nest, int width) {
+bool repeat_rows(const Nest& nest, int width) {
   int64_t row = width;
   int repeating = 0;
   for (;; row *= nest.loops[repeating++].extent) {
@@ -41,21 +42,29 @@ bool repeat_rows(Nest& nest, int width) {
     if (repeating > 0 && nest.loops[repeating].stride[kFrom] == 0) break;
   }
   const bool is_short = row < 128;
-  if (!is_short && repeating == 1 && is_dense(nest.loops[0], width)) return false;
+  // The kernel repeats a dense row of 16 bytes in a register.
+  if ((!is_short || (row == 16 && width == 8)) && repeating == 1 && is_dense(nest.loops[0], width))
+    return false;
   const int64_t block = !is_short       ? 1
                         : row % 16 == 0 ? 16
                                         : 64,
                 blocks = nest.loops[repeating].extent / block;
   if (blocks < 3) return false;
   const int64_t first_rows = nest.loops[repeating].extent - (blocks - 1) * block;
-  nest.loops[repeating].extent = first_rows;
-  copy(nest, width);
+  // A block is still in cache when it is repeated.
+  Limits limits = Limits::for_volume(nest, 4 * kBlockBytes / width);
+  for (int i = 0; i <= repeating; ++i) limits.steps[i] = nest.loops[i].extent;
+  for (Pieces piece(nest, limits); piece; ++piece) {
+    Nest part = *piece;
+    part.loops[repeating].extent = first_rows;
+    copy(part, width);
 
-  nest.copy_operand(kFrom, nest, kTo);
-  nest.data[kTo] += first_rows * row;
-  nest.loops[repeating - 1].extent *= block;
-  nest.loops[repeating] = {blocks - 1, {block * row, 0}};
-  copy(nest, width);
+    part.copy_operand(kFrom, part, kTo);
+    part.data[kTo] += first_rows * row;
+    part.loops[repeating - 1].extent *= block;
+    part.loops[repeating] = {blocks - 1, {block * row, 0}};
+    copy(part, width);
+  }
   return true;
 }
 
@@ -87,7 +96,7 @@ int32_t bytes_ahead(const Nest& nest, int across, int operand) {
   int64_t span = 0;
   for (int i = 0; i < nest.rank; ++i)
     span = std::max(span, std::abs(nest.loops[i].stride[operand]) * nest.loops[i].extent);
-  if (span <= 3 * kFarBytes / 2) return 0;
+  if (span <= 3 * far_bytes() / 4) return 0;
   // Close rows are one stream, and distant ones a stream each.
   return std::abs(nest.loops[across].stride[operand]) < 512 ? 4096 : 256;
 }
@@ -157,7 +166,9 @@ void copy_by_plan(Nest& nest, int width) {
   const bool transposed = !vectorised && x.stride[kTo] == width && y.stride[kFrom] == width &&
                           std::min(x.extent, y.extent) >= kLeastTransposed;
   // So would a short middle loop under short rows, or a row that is too long to unroll and too short to loop.
-  const bool lifted = !transposed && x.extent < kShortRow && y.extent < kShortRow && z.extent >= 4 * y.extent;
+  const bool is_pair = width == 8 && x.extent == 2 && is_dense(x, width);
+  const bool lifted =
+      !transposed && !is_pair && x.extent < kShortRow && y.extent < kShortRow && z.extent >= 4 * y.extent;
   const bool swapped = !transposed && !vectorised && x.extent >= kShortRow && x.extent < 2 * kShortRow &&
                        y.extent >= 4 * x.extent;
   if (lifted) nest.move_in(2, 1);

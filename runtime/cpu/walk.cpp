@@ -1,9 +1,9 @@
 #include "runtime/cpu/walk.h"
 
 #include <cstdlib>
-#include <optional>
 #include <utility>
 
+#include "runtime/cpu/boxes.h"
 #include "runtime/cpu/copy.h"
 
 namespace strew::cpu {
@@ -18,8 +18,6 @@ constexpr int64_t kRevisitedBytes = 16384;
 // Rows of elements that are a multiple of this take one pass at any tuned unrolling.
 constexpr int64_t kWholeElements = 16;
 constexpr int64_t kFewestInACall = 128;
-// From these sizes, what shares an index is moved as one copy.
-constexpr int64_t kCopiedRowBytes = 16384, kCopiedBoxElements = 256;
 
 struct Walk {
   IndexedKernel elements, rows;
@@ -50,47 +48,6 @@ Limits box_limits(const Indexing& job, const Nest& nest, bool by_rows, const Wal
   return limits;
 }
 
-bool has_one_value(const Nest& nest) {
-  return std::all_of(nest.loops, nest.loops + nest.rank,
-                     [](const Loop& loop) { return loop.stride[kStream] == 0; });
-}
-
-// Moves the whole box of elements that shares each index as one copy, if the boxes are large and are not the
-// short dense rows that the row kernels take. Returns nothing if they are not.
-std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) {
-  Nest box, indices = job.nest;
-  const int to = is_scatter ? kCells : kStream, from = is_scatter ? kStream : kCells;
-  for (int i = indices.rank - 1; i >= 0; --i) {
-    const Loop& loop = indices.loops[i];
-    if (loop.stride[kIndex] != 0 || loop.stride[to] == 0) continue;
-    box.add({loop.extent, {loop.stride[to], loop.stride[from]}});
-    indices.remove(i);
-  }
-  const Loop& x = job.nest.loops[0];
-  const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || has_one_value(job.nest));
-  if (dense_rows ? x.extent * job.width < kCopiedRowBytes : box.size() < kCopiedBoxElements) return {};
-  // Boxes that interleave finely in the stream would each take a pass over all of its lines.
-  const auto interleaves = [](const Loop& loop) {
-    return loop.stride[kIndex] != 0 && loop.extent > 2 && std::abs(loop.stride[kStream]) < 64 &&
-           loop.stride[kStream] != 0;
-  };
-  if (!dense_rows && (std::any_of(indices.loops, indices.loops + indices.rank, interleaves) ||
-                      (x.stride[kIndex] != 0 && x.extent > 2)))
-    return {};
-
-  const Limits one = Limits::for_volume(indices, 1);
-  for (Pieces at(indices, one); at; ++at) {
-    const int64_t cell = job.cell_at(at->data[kIndex]);
-    if (cell < 0 && miss == kStop) return false;
-    if (cell < 0) continue;
-    Nest move = box;
-    move.data[is_scatter ? kFrom : kTo] = at->data[kStream];
-    move.data[is_scatter ? kTo : kFrom] = at->data[kCells] + cell * job.cell_stride;
-    copy(move, job.width);
-  }
-  return true;
-}
-
 // Whether some samples of the indices each stay within a few lines, as sorted ones do.
 bool is_clustered(const Indexing& job, const Nest& nest) {
   constexpr int64_t kSamples = 4, kLength = 16, kNearBytes = 48 * kLength;
@@ -108,13 +65,15 @@ bool is_clustered(const Indexing& job, const Nest& nest) {
 }
 
 // Whether the kernels should prefetch the cells.
-bool are_far(const Indexing& job, const Nest& nest, bool by_rows) {
+bool are_far(const Indexing& job, const Nest& nest, bool by_rows, const Walk& walk) {
   const auto reach = [&](int loop) {
     return std::abs(nest.loops[loop].stride[kCells]) * nest.loops[loop].extent;
   };
   const int64_t span = job.cells * std::abs(job.cell_stride);
-  if (by_rows) return are_far_rows(nest.loops[0].extent * job.width, span + reach(1));
-  return job.cells > 4096 && span + reach(0) + reach(1) > kFarBytes && !is_clustered(job, nest);
+  if (by_rows)
+    return are_far_rows(nest.loops[0].extent * job.width, span + reach(1),
+                        walk.is_scatter && walk.moves_bytes);
+  return job.cells > 4096 && span + reach(0) + reach(1) > far_bytes() && !is_clustered(job, nest);
 }
 
 bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
@@ -133,7 +92,7 @@ bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
 
   const IndexedKernel kernel = by_rows ? walk.rows : walk.elements;
   const int width = by_rows && walk.moves_bytes ? 1 : job.width;
-  const bool far = are_far(job, nest, by_rows);
+  const bool far = are_far(job, nest, by_rows, walk);
   const auto run = [&](const Nest& box) {
     Buffer<3> index(box, kIndex, 8), stream(box, kStream, width);
     Buffer<4> cells(box, kCells, width, 3);
@@ -166,7 +125,7 @@ bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
 }
 
 bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
-  if (walk.moves_bytes && job.nest.size() >= kCopiedBoxElements) {
+  if (walk.moves_bytes && job.nest.size() >= kLeastBox) {
     if (const std::optional<bool> valid = move_boxes(job, walk.is_scatter, miss)) return *valid;
   }
   const Loop* loops = job.nest.loops;
@@ -184,10 +143,12 @@ bool walk_window(const Indexing& job, const Walk& walk, Miss miss) {
   return true;
 }
 
+Miss miss_of(const Indexing& job) {
+  return job.mode == STREW_INDEX_SKIP || job.is_windowed() ? kSkip : kStop;
+}
+
 bool walk_cells(const Indexing& job, const Walk& walk) {
-  if (is_addressable(job)) {
-    return walk_window(job, walk, job.mode == STREW_INDEX_SKIP || job.is_windowed() ? kSkip : kStop);
-  }
+  if (is_addressable(job)) return walk_window(job, walk, miss_of(job));
   const int64_t most = fits_kernel(job.cell_stride) ? kMaxKernelExtent : 1;
   for (int64_t first = 0; first < job.cells; first += most) {
     Indexing window = job;
@@ -201,6 +162,9 @@ bool walk_cells(const Indexing& job, const Walk& walk) {
 
 bool scatter_cells(const Indexing& job, Element element, Reduce reduce) {
   const bool moves = reduce == Reduce::none;
+  if (!moves && !job.has_rows() && job.nest.size() >= kLeastBox) {
+    if (const std::optional<bool> valid = combine_boxes(job, element, reduce, miss_of(job))) return *valid;
+  }
   return walk_cells(
       job, {kernels::scatter_elements(element, reduce),
             moves ? kernels::move_rows(Element::u8) : kernels::scatter_rows(element, reduce), true, moves});

@@ -1,8 +1,10 @@
 #include <cstdlib>
 
 #include "runtime/backend.h"
+#include "runtime/cpu/copy.h"
 #include "runtime/cpu/kernels.h"
-#include "runtime/cpu/mask_forms.h"
+#include "runtime/cpu/picks.h"
+#include "runtime/cpu/strips.h"
 
 namespace strew::cpu {
 namespace {
@@ -10,26 +12,32 @@ namespace {
 // About this many elements can be blended one by one in the time that it takes to start staging an operand.
 constexpr int64_t kElementsAStaging = 128;
 
-struct Value {
-  Value(const Nest& nest, int operand, const Tensor& value, const Tensor& out)
-      : stream(nest, operand, out.unit), is_out(value.same_view(out)) {}
+// The true rows of a tile pass through a buffer of this size.
+constexpr int64_t kPickedBytes = 32768;
 
+enum : int { kOut, kMask, kIfTrue, kIfFalse };
+
+struct Value {
   Stream stream;
   bool is_out;
-  Window window{stream};
 };
 
 struct Job {
-  Job(const Nest& nest, const Tensor& if_true, const Tensor& if_false, const Tensor& out)
-      : out(nest, 0, out.unit),
-        mask(nest, 1),
-        if_true(nest, 2, if_true, out),
-        if_false(nest, 3, if_false, out) {}
+  Job(const Nest& nest, int width, bool true_is_out, bool false_is_out)
+      : nest(nest),
+        out(nest, kOut, width),
+        mask(nest, kMask),
+        if_true{{nest, kIfTrue, width}, true_is_out},
+        if_false{{nest, kIfFalse, width}, false_is_out} {}
+  Job(const Nest& block, const Job& whole)
+      : Job(block, whole.out.width(), whole.if_true.is_out, whole.if_false.is_out) {}
 
+  Roles roles() const { return {{out.width(), 1, out.width(), out.width()}, kOut, Roles::kNone}; }
+
+  const Nest& nest;
   Stream out;
   Mask mask;
   Value if_true, if_false;
-  Window mask_window{mask.stream()};
 };
 
 void move_runs(const Job& job, const Stretch& stretch) {
@@ -39,13 +47,40 @@ void move_runs(const Job& job, const Stretch& stretch) {
   });
 }
 
-void blend(const Job& job, int task, int64_t begin, int64_t end) {
+void move_picks(const Job& job, const Stretch& stretch) {
+  const Stream& trues = job.if_true.stream;
+  const int width = job.out.width();
+  alignas(64) char packed[kPickedBytes];
+  int64_t filled = 0;
+  Picks picks(stretch, kPickedBytes / width);
+  picks.for_each_tile([&](int64_t position, int64_t count) {
+    if (!job.if_false.is_out) copy_stretch(job.out, position, job.if_false.stream, position, count);
+    if (!trues.is_scalar()) {
+      picks.gather(trues, packed);
+    } else if (picks.trues() > filled) {
+      filled = picks.trues();
+      fill(packed, filled, trues.at(0), width);
+    }
+    picks.scatter(job.out, packed);
+  });
+}
+
+// A pick is gathered as well as scattered, which costs about as much as one more dim.
+int picked_dims(const Job& job) {
+  if (job.if_true.is_out || job.mask.stream().repeats() * job.out.width() > kPickedBytes / kTileStep)
+    return 0;
+  const int to = Picks::dims_to_unravel(job.mask, job.out);
+  if (job.if_true.stream.is_scalar()) return to;
+  const int from = Picks::dims_to_unravel(job.mask, job.if_true.stream);
+  return to > 0 && from > 0 ? to + from : 0;
+}
+
+int64_t blend(const Job& job, int64_t begin, int64_t end, int64_t /*before*/, int64_t /*most*/) {
   const int width = job.out.width();
   const auto kernel = kernels::where.of_width(width);
   const Stream &trues = job.if_true.stream, &falses = job.if_false.stream;
   Writer out(job.out);
-  Reader mask(job.mask_window, end, task);
-  Reader if_true(job.if_true.window, end, task), if_false(job.if_false.window, end, task);
+  Reader mask(job.mask.stream(), end), if_true(trues, end), if_false(falses, end);
   // Half a buffer, so that a staged operand with a short period is found there at any phase.
   const int64_t most = kStretchBytes / 2 >> log2_width(width);
   for (int64_t position = begin; position < end; position += most) {
@@ -57,12 +92,14 @@ void blend(const Job& job, int task, int64_t begin, int64_t end) {
     kernel(Buffer<1>(mask.read(position, count), count), operand(trues, if_true), operand(falses, if_false),
            Buffer<1>(out.write(position, count), count));
   }
+  return 0;
 }
 
 MaskedWork describe(const Job& job) {
   // A blend runs at the speed of its streams.
   constexpr double kStreamingAByte = 11;
-  MaskedWork work{job.out.width() * kStreamingAByte, staging_cost(job.out), !job.if_false.is_out, 0};
+  MaskedWork work{job.out.width() * kStreamingAByte, staging_cost(job.out), !job.if_false.is_out,
+                  picked_dims(job)};
   for (const Value* value : {&job.if_true, &job.if_false}) {
     if (!value->is_out && !value->stream.is_scalar()) work.blending += job.out.width() * kStreamingAByte;
     work.staging += staging_cost(value->stream);
@@ -70,24 +107,16 @@ MaskedWork describe(const Job& job) {
   return work;
 }
 
-void blend_strided(Nest nest, int width) {
-  const auto blend_box = [&](const Nest& box) {
-    kernels::where_strided.of_width(width)(Buffer<3>(box, 1, 1), Buffer<3>(box, 2, width),
-                                           Buffer<3>(box, 3, width), Buffer<3>(box, 0, width));
-  };
-  nest.merge();
-  if (nest.rank <= 3) return for_each_box(nest, blend_box);
-  // Loops may change places only within a tile that stays in cache.
-  const Limits tiles = Limits::for_volume(nest, kStretchBytes / width);
-  for (Pieces piece(nest, tiles); piece; ++piece) {
-    Nest tile = *piece;
-    for_each_box(tile, blend_box);
-  }
+void blend_strided(const Nest& nest, int width) {
+  for_each_box_in_tiles(nest, kStretchBytes / width, [&](const Nest& box) {
+    kernels::where_strided.of_width(width)(Buffer<3>(box, kMask, 1), Buffer<3>(box, kIfTrue, width),
+                                           Buffer<3>(box, kIfFalse, width), Buffer<3>(box, kOut, width));
+  });
 }
 
 // Whether staging would cost more than going an element at a time: in a tiny call, or for 16-byte elements,
 // which are vectors by themselves.
-bool suits_strided(Nest& nest, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
+bool suits_strided(const Nest& nest, const Tensor& mask, const Tensor& if_true, const Tensor& if_false,
                    const Tensor& out) {
   const auto is_staged = [&](const Tensor& operand) {
     return operand.size != 1 && (operand.size != out.size || !operand.is_dense);
@@ -95,13 +124,13 @@ bool suits_strided(Nest& nest, const Tensor& mask, const Tensor& if_true, const 
   const int staged = is_staged(if_true) + is_staged(if_false) + is_staged(out);
   const bool is_wide = out.width > out.unit;
   if (out.size <= kElementsAStaging * (staged + (is_staged(mask) || is_wide))) return true;
-  if (!is_wide || staged == 0) return false;
-  nest.merge();
-  // Dense rows stage well, and a transposed operand needs the blocks that staging gives it.
+  if (!is_wide || staged == 0 || nest.rank < 2) return false;
+  // Dense rows stage well, a transposed operand needs strips, and long rows of one flag are copies.
   const Loop& x = nest.loops[1];
-  if (x.stride[1] == 0) return false;
-  const int64_t widest = std::max({x.stride[0], std::abs(x.stride[2]), std::abs(x.stride[3])});
-  return x.extent < 16 || (widest > out.width && std::max(widest, std::abs(x.stride[1])) <= 64);
+  const int64_t widest =
+      std::max({std::abs(x.stride[kOut]), std::abs(x.stride[kIfTrue]), std::abs(x.stride[kIfFalse])});
+  const bool is_stepped = widest > out.width && std::max(widest, std::abs(x.stride[kMask])) <= 128;
+  return x.stride[kMask] == 0 ? is_stepped && x.extent <= 64 : is_stepped || x.extent < 16;
 }
 
 }  // namespace
@@ -110,24 +139,25 @@ strew_status where(Call& call, const Tensor& mask, const Tensor& if_true, const 
                    const Tensor& out) {
   const int width = out.unit;
   Nest nest(out, out.size, {&out, &mask, &if_true, &if_false});
-  nest.sort_by(0);
+  // Values that lie alike would both be staged, so they set the order.
+  const auto lie_alike = [](const Loop& loop) {
+    return loop.stride[kIfTrue] == loop.stride[kIfFalse] && loop.stride[kIfTrue] != 0;
+  };
+  nest.sort_by(!out.is_dense && std::all_of(nest.loops, nest.loops + nest.rank, lie_alike) ? kIfFalse : kOut);
+  nest.merge();
   const Team team(call, traffic(out.size, 3 * out.width));
   if (suits_strided(nest, mask, if_true, if_false, out)) {
     team.run_parts(nest, [&](const Nest& part) { blend_strided(part, width); });
     return STREW_OK;
   }
-  Job job(nest, if_true, if_false, out);
-  const int64_t size = job.out.size();
-  const int64_t budget = has_long_rows(job.mask, width) ? 0 : window_budget(size, width);
-  STREW_TRY(Window::reserve(call, team.tasks(), budget,
-                            {&job.mask_window, &job.if_true.window, &job.if_false.window}));
-
+  const Job job(nest, width, if_true.same_view(out), if_false.same_view(out));
   const Shares shares(team, job.mask);
   team.run([&](int task) {
     Stretch stretch(job.mask, width);
     const auto run = [&] {
-      stretch.form() == Form::runs ? move_runs(job, stretch)
-                                   : blend(job, task, stretch.begin(), stretch.end());
+      if (stretch.form() == Form::runs) return move_runs(job, stretch);
+      if (stretch.form() == Form::picks) return move_picks(job, stretch);
+      in_strips(job, stretch.begin(), stretch.end(), 0, 0, blend);
     };
     stretch.cover(
         shares.begin(task), shares.end(task), [&] { return describe(job); }, run);

@@ -46,6 +46,13 @@ TEST(Extremes, SelectingFromAVastBroadcastFailsAtOnce) {
   EXPECT_EQ(call.count.values()[0], static_cast<double>(kVast));
 }
 
+// The positions of such an index are too many to count in bytes.
+TEST(Extremes, AVastRepeatedIndexThatIsBadFailsAtOnce) {
+  const Tensor index = integers(kI64, {1}, {5000}).expand({int64_t{1} << 57});
+  const Call call = scatter(zeros({5000}), 0, index, scalar(kF32, 1));
+  EXPECT_EQ(call.run(make_context(1).get()), STREW_INDEX_OUT_OF_RANGE) << strew_last_error();
+}
+
 // The sums are past 2^53, where a double no longer tells these means from the integer above them.
 TEST(Extremes, AnIntegerMeanOfMillionsStillFloors) {
   const Tensor index = zeros({1}, kI64).expand({9'000'001});

@@ -7,6 +7,7 @@
 #include "cpu/check_with.h"
 #include "harness/calls.h"
 #include "harness/context.h"
+#include "support/random_tensor.h"
 
 namespace strew::test {
 namespace {
@@ -44,11 +45,19 @@ TEST(Stack, StaysWithinItsLimit) {
   for_each_case(kOpCount * 20, [&](Rng& rng, int64_t i) {
     measure(make_call(rng, sample_problem(rng, kOps[i % kOpCount], 1, 20000)));
   });
-  // The longest chain: cells with gaps are copied, coordinates are linearised, and accumulators are widened.
+  const Tensor transposed = zeros({3000, 40}).permute({1, 0}), mask(kBool, {40, 3000});
+  Rng rng(1);
+  fill_mask(rng, mask, {});
+  measure(in_place(masked_scatter(transposed, mask, zeros({240000}).view({120000}, {2}, 0))));
+  measure(where(mask, transposed, zeros({40, 1})));
+  // The longest chains: cells with gaps are copied, coordinates are linearised, and updates are widened.
   for (const DLDataType dtype : {kU8, kF16}) {
     const Tensor self = zeros({40, 41, 3}, dtype).narrow(1, 0, 40);
     const Tensor updates = zeros({3, 2000}, dtype).permute({1, 0});
     measure(in_place(scatter_nd(self, zeros({2000, 2}, kI32), updates, reducing(STREW_REDUCE_MEAN))));
+    const Tensor boxes = zeros({3, 4, 30, 40}, dtype).permute({0, 1, 3, 2}).narrow(1, 0, 3);
+    measure(in_place(
+        scatter_nd(boxes, zeros({20, 2}, kI32), zeros({20, 40, 30}, dtype), reducing(STREW_REDUCE_MEAN))));
   }
 }
 

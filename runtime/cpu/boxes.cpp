@@ -1,0 +1,135 @@
+#include "runtime/cpu/boxes.h"
+
+#include <cstdlib>
+
+#include "runtime/cpu/copy.h"
+#include "runtime/cpu/stream.h"
+#include "runtime/cpu/walk.h"
+
+namespace strew::cpu {
+namespace {
+
+constexpr int64_t kCopiedRowBytes = 16384;
+
+// Whether the boxes interleave so finely in the stream that each would take a pass over all of its lines.
+bool interleave(const Nest& nest) {
+  for (int i = 0; i < nest.rank; ++i) {
+    const Loop& loop = nest.loops[i];
+    const bool is_fine = i == 0 || (loop.stride[kStream] != 0 && std::abs(loop.stride[kStream]) < 64);
+    if (is_fine && loop.stride[kIndex] != 0 && loop.extent > 2) return true;
+  }
+  return false;
+}
+
+bool is_in_box(const Indexing& job, int loop) {
+  return loop < job.nest.rank && job.nest.loops[loop].stride[kIndex] == 0 && !job.is_ordered(loop);
+}
+
+// The loop of a box that is densest in the cells, of those that are long enough for a vector, or -1.
+int densest_in_cells(const Indexing& job) {
+  int densest = -1;
+  int64_t least = INT64_MAX;
+  for (int i = 0; i < job.nest.rank; ++i) {
+    const Loop& loop = job.nest.loops[i];
+    if (!is_in_box(job, i) || loop.extent < kShortRow || std::abs(loop.stride[kCells]) >= least) continue;
+    densest = i;
+    least = std::abs(loop.stride[kCells]);
+  }
+  return densest;
+}
+
+// A copy from one operand of a tile to dense `memory`.
+Nest packing(const Nest& tile, int operand, char* memory, int width) {
+  Nest nest;
+  for (int i = 0; i < tile.rank; ++i) nest.add({tile.loops[i].extent, {}});
+  nest.copy_operand(kFrom, tile, operand);
+  nest.make_dense(kTo, memory, width);
+  return nest;
+}
+
+// Combines a tile of one cell as dense rows.
+void combine_tile(Indexing tile, Element element, Reduce reduce) {
+  alignas(64) char updates[kStretchBytes], cells[kStretchBytes];
+  Nest& nest = tile.nest;
+  if (nest.loops[0].stride[kStream] != tile.width && !has_one_value(nest)) {
+    copy(packing(nest, kStream, updates, tile.width), tile.width);
+    nest.make_dense(kStream, updates, tile.width);
+  }
+  const bool stages_cells = nest.loops[0].stride[kCells] != tile.width;
+  Nest transfer = packing(nest, kCells, cells, tile.width);
+  if (stages_cells) {
+    copy(transfer, tile.width);
+    nest.make_dense(kCells, cells, tile.width);
+  }
+  // A merge would drop a row of one element.
+  if (nest.loops[0].extent > 1) nest.merge();
+  scatter_cells(tile, element, reduce);
+  if (!stages_cells) return;
+  const Nest loaded = transfer;
+  transfer.copy_operand(kTo, loaded, kFrom);
+  transfer.copy_operand(kFrom, loaded, kTo);
+  copy(transfer, tile.width);
+}
+
+}  // namespace
+
+std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) {
+  Nest box, indices = job.nest;
+  const int to = is_scatter ? kCells : kStream, from = is_scatter ? kStream : kCells;
+  for (int i = indices.rank - 1; i >= 0; --i) {
+    const Loop& loop = indices.loops[i];
+    if (loop.stride[kIndex] != 0 || loop.stride[to] == 0) continue;
+    box.add({loop.extent, {loop.stride[to], loop.stride[from]}});
+    indices.remove(i);
+  }
+  const Loop& x = job.nest.loops[0];
+  const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || has_one_value(job.nest));
+  if (dense_rows ? x.extent * job.width < kCopiedRowBytes : box.size() < kLeastBox) return {};
+  if (!dense_rows && interleave(job.nest)) return {};
+
+  const Limits one = Limits::for_volume(indices, 1);
+  for (Pieces at(indices, one); at; ++at) {
+    const int64_t cell = job.cell_at(at->data[kIndex]);
+    if (cell < 0 && miss == kStop) return false;
+    if (cell < 0) continue;
+    Nest move = box;
+    move.data[is_scatter ? kFrom : kTo] = at->data[kStream];
+    move.data[is_scatter ? kTo : kFrom] = at->data[kCells] + cell * job.cell_stride;
+    copy(move, job.width);
+  }
+  return true;
+}
+
+std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce reduce, Miss miss) {
+  const int along = is_in_box(job, 0) ? densest_in_cells(job) : -1;
+  if (along < 0) return {};
+  // The cells get long runs, for the hardware to prefetch. A few steps across them use the updates' lines.
+  const int across = along != 0 ? 0 : is_in_box(job, 1) ? 1 : -1;
+  const int64_t volume = kStretchBytes / job.width, rows = across < 0 ? 1 : job.nest.loops[across].extent;
+  const int64_t length =
+      std::min(job.nest.loops[along].extent, volume / std::min<int64_t>(rows, along == 0 ? 1 : kShortRow));
+  if (length * rows < kLeastBox) return {};
+  Limits limits = Limits::for_volume(job.nest, 1);
+  limits.steps[along] = length;
+  if (across >= 0) limits.steps[across] = std::min(rows, volume / length);
+
+  int64_t zero = 0;
+  for (Pieces piece(job.nest, limits); piece; ++piece) {
+    const int64_t cell = job.cell_at(piece->data[kIndex]);
+    if (cell < 0 && miss == kStop) return false;
+    if (cell < 0) continue;
+    Indexing tile{{}, job.width, 8, 1, 0, 0, STREW_INDEX_ERROR, 0, 1};
+    tile.nest.data[kIndex] = reinterpret_cast<char*>(&zero);
+    tile.nest.data[kStream] = piece->data[kStream];
+    tile.nest.data[kCells] = piece->data[kCells] + cell * job.cell_stride;
+    for (const int loop : {along, across}) {
+      if (loop < 0) continue;
+      const Loop& own = piece->loops[loop];
+      tile.nest.add({own.extent, {0, own.stride[kStream], own.stride[kCells]}});
+    }
+    combine_tile(tile, element, reduce);
+  }
+  return true;
+}
+
+}  // namespace strew::cpu
