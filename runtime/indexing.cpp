@@ -61,12 +61,17 @@ void Indexing::arrange() {
   nest.merge();
 }
 
-int memory_order(const Indexing& job, int (&order)[kMaxLoops]) {
-  const auto stride = [&](int loop) {
-    // A dim of one cell has no stride, and must not come between a row and its elements.
-    if (loop == kCellLoop) return job.cells > 1 ? std::abs(job.cell_stride) : INT64_MAX;
-    return std::abs(job.nest.loops[loop].stride[kCells]);
+int memory_order(const Indexing& job, int operand, int (&order)[kMaxLoops]) {
+  const auto loop_stride = [&](int loop) {
+    const int64_t stride = job.nest.loops[loop].stride[operand];
+    return stride != 0 ? std::abs(stride) : INT64_MAX;
   };
+  // A dim of one cell has no stride, and must not come between a row and its elements.
+  int64_t cell_stride = operand == kCells && job.cells > 1 ? std::abs(job.cell_stride) : INT64_MAX;
+  for (int loop = 0; loop < job.nest.rank && operand != kCells; ++loop) {
+    if (job.is_ordered(loop)) cell_stride = std::min(cell_stride, loop_stride(loop));
+  }
+  const auto stride = [&](int loop) { return loop == kCellLoop ? cell_stride : loop_stride(loop); };
   int count = 0;
   for (int loop = kCellLoop; loop < job.nest.rank; ++loop) {
     if (loop != kCellLoop && job.is_ordered(loop)) continue;
@@ -79,7 +84,7 @@ int memory_order(const Indexing& job, int (&order)[kMaxLoops]) {
 
 Nest cells_of(const Indexing& block) {
   int order[kMaxLoops];
-  const int count = memory_order(block, order);
+  const int count = memory_order(block, block.laid_like, order);
   Nest cells;
   cells.data[kOutCells] = block.nest.data[kCells];
   cells.data[kSelfCells] = block.nest.data[kSelf];
@@ -96,7 +101,7 @@ Nest cells_of(const Indexing& block) {
 
 Indexing with_dense_cells(const Indexing& block, void* memory, int width) {
   int order[kMaxLoops];
-  const int count = memory_order(block, order);
+  const int count = memory_order(block, block.laid_like, order);
   Indexing dense = block;
   dense.width = width;
   dense.nest.data[kCells] = static_cast<char*>(memory);

@@ -26,6 +26,8 @@ struct Indexing {
 
   // The cells that this part of the job covers. kCells and kSelf point at `first`.
   int64_t first, cells;
+  // The operand whose order a dense copy of the cells takes: kCells or kStream.
+  int laid_like = kCells;
 
   bool is_ordered(int loop) const { return nest.loops[loop].stride[kCells] == 0; }
   bool is_windowed() const { return cells != extent; }
@@ -43,11 +45,12 @@ struct Indexing {
   bool has_rows() const { return nest.rank > 0 && is_row(nest.loops[0]); }
 };
 
-// Lists the free loops and the indexed dim (kCellLoop) from the smallest stride of kCells, and counts them.
+// Lists the free loops and the indexed dim (kCellLoop) from the smallest stride of `operand`, and counts
+// them.
 constexpr int kCellLoop = -1;
-int memory_order(const Indexing& job, int (&order)[kMaxLoops]);
+int memory_order(const Indexing& job, int operand, int (&order)[kMaxLoops]);
 
-// A job's cells as a nest in memory order, over these operands.
+// A job's cells as a nest in the order of `laid_like`, over these operands.
 enum : int { kOutCells, kSelfCells };
 Nest cells_of(const Indexing& block);
 

@@ -11,9 +11,6 @@ namespace strew::cpu {
 
 class Blocks {
  public:
-  // Rows keep enough to stream.
-  static constexpr int64_t kLeastRowBytes = 2048;
-
   // A block takes up to `volume` steps of the free loops, or more if its rows would be too short.
   Blocks(const Indexing& job, int64_t volume);
 
@@ -48,12 +45,12 @@ class Blocks {
   int windows_ = 1;
 };
 
-// A staged block is at most this many times a core's cache.
-constexpr int64_t kMostStagedCaches = 8;
-
 // Whether to copy each block to a dense array first. Along an outer dim the cells of a column are a pitch
 // apart, so they crowd into a few cache sets and take a TLB entry each.
 bool wants_staging(const Indexing& job);
+// Whether dense rows of the stream share an index, and meet their cells often enough to be worth a copy
+// that is laid like the stream.
+bool has_scattered_rows(const Indexing& job);
 // Makes that copy from kSelf, and returns the block with it as its cells.
 Indexing stage_cells(const Indexing& block, char* memory);
 

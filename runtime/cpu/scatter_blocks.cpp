@@ -46,6 +46,14 @@ bool suits_windows(const Indexing& job, int windows) {
   return costly && job.cells >= windows && spreads_over(job, windows);
 }
 
+// A scatter transposes its cells twice, which pays soon only where each box would take a pass over all their
+// lines.
+bool suits_transposed_cells(const Indexing& job) {
+  const bool boxes_interleave = job.cells > 1 && std::abs(job.cell_stride) < 64;
+  return has_scattered_rows(job) &&
+         job.nest.size() / job.free_volume() / (boxes_interleave ? 1 : 8) >= job.cells;
+}
+
 // Whether to copy each block of `self` just before its updates. That saves them a trip to memory, but a
 // block is a poor shape for a transposing copy, and with few updates there is little to save.
 bool suits_fused_copy(const Scatter& job) {
@@ -60,14 +68,17 @@ bool suits_fused_copy(const Scatter& job) {
 }  // namespace
 
 strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team team, bool& valid) {
-  const Indexing& indexing = job.indexing;
+  Indexing& indexing = job.indexing;
   const Reduction& reduction = job.reduction;
   const bool accumulates = reduction.needs_accumulators();
-  const bool staged = !accumulates && !call.is_small() && !job.has_gaps && wants_staging(indexing);
   const int64_t free_volume = indexing.free_volume(),
                 updates_each = accumulates ? indexing.nest.size() / free_volume : 0;
   const bool sparse = accumulates && (job.has_gaps || hits_few_cells(reduction, updates_each, indexing.cells,
                                                                      row_length(indexing)));
+  const bool may_stage = !call.is_small() && !job.has_gaps && !sparse;
+  const bool gains_rows = may_stage && suits_transposed_cells(indexing);
+  if (gains_rows) indexing.laid_like = kStream;
+  const bool staged = may_stage && !accumulates && (gains_rows || wants_staging(indexing));
   if (copies_self && (sparse || (!accumulates && !staged)))
     copies_self = !call.is_small() && suits_fused_copy(job);
   if (team.threads() == 1 && !accumulates && !staged && !copies_self) {
@@ -82,7 +93,7 @@ strew_status scatter_blocks(Call& call, Scatter& job, bool copies_self, Team tea
     // Small blocks stay in the first-level cache, but cut rows short unless the indexed dim is innermost.
     const bool is_innermost = indexing.cell_stride == indexing.width &&
                               (indexing.nest.rank == 0 || indexing.is_ordered(0) || accumulates);
-    const int64_t budget = is_innermost ? cache_bytes() / 16 : cache_bytes();
+    const int64_t budget = cache_bytes() / (gains_rows ? 8 : is_innermost ? 16 : 1);
     volume = std::min(
         volume, budget / (indexing.has_rows() && accumulates ? reduction.accumulator().width : cell_bytes) /
                     (sparse && !copies_self ? 4 * updates_each : indexing.cells));

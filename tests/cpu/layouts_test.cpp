@@ -153,7 +153,7 @@ TEST(Layouts, PadsShortSteppedRows) {
   });
 }
 
-TEST(Layouts, GathersRowsThatAreNotDense) {
+TEST(Layouts, RowsThatAreMetOftenButAreNotDense) {
   for_each_case(100, [](Rng& rng, int64_t i) {
     const int64_t cells = rng.log_uniform(300), columns = rng.between(16, i % 10 == 0 ? 3000 : 90);
     const Tensor self = random_tensor(rng, random_dtype(rng, kWidths[i % 5]), {3, cells, columns},
@@ -161,7 +161,17 @@ TEST(Layouts, GathersRowsThatAreNotDense) {
     fill_bits(rng, self);
     const strew_index_mode mode = random_mode(rng);
     const Tensor index = random_indices(rng, {1, cells + 11, 1}, cells, mode);
-    result_of(gather(self, 1, index.expand({3, cells + 11, columns}), mode));
+    const Shape moved{3, cells + 11, columns};
+    result_of(gather(self, 1, index.expand(moved), mode));
+
+    const auto reduce = rng.pick({STREW_REDUCE_NONE, STREW_REDUCE_MIN, STREW_REDUCE_MEAN});
+    const Tensor out = random_tensor(rng, rng.pick({kBf16, kU8, kF64}), self.shape(), Strides::kScrambled),
+                 src(out.dtype(), moved);
+    for (const Tensor& tensor : {out, src}) fill_numbers(rng, tensor, reduce, 0.02);
+    strew_scatter_options options = reducing(reduce, reduce != STREW_REDUCE_NONE && i % 3 == 0);
+    options.index_mode = mode;
+    const Call call = scatter(out, 1, index.expand(moved), src, options);
+    result_of(i % 4 < 2 ? in_place(call) : call);
   });
 }
 
