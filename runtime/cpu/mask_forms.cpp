@@ -10,7 +10,7 @@ constexpr int64_t kSampledRows = 256;
 constexpr double kCopyingAByte = 20, kStagingASteppedElement = 100, kStagingATransposedElement = 220;
 constexpr double kRepeatingAFlagAFewTimes = 100, kRepeatingAFlagOften = 700;
 constexpr double kScanningARow = 25, kStartingACopy = 25'000, kStartingAStagedCopy = 120'000;
-constexpr double kListingARow = 85, kListingASparseRow = 40, kPickingARow = 550, kUnravellingADim = 300;
+constexpr double kListingARow = 85, kListingASparseRow = 50, kPickingARow = 550, kUnravellingADim = 300;
 constexpr double kMovingAListedRow = 400, kMovingATransposedRow = 1500;
 
 bool is_transposed(const Stream& stream) { return stream.positions_per_line() > 64; }

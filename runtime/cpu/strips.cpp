@@ -59,7 +59,8 @@ bool is_same(const Nest& nest, int a, int b) {
 }  // namespace
 
 // The widest operand that needs strips shapes them.
-StripShape::StripShape(const Nest& nest, const Roles& roles) {
+StripShape::StripShape(const Nest& whole, const Roles& roles) : nest(whole), roles(roles) {
+  nest.merge();
   for (int operand = 0, widest = 0; operand < kMaxOperands; ++operand) {
     const int across = roles.width[operand] > widest ? loop_across_rows(nest, operand) : Roles::kNone;
     if (across == Roles::kNone) continue;
@@ -69,8 +70,9 @@ StripShape::StripShape(const Nest& nest, const Roles& roles) {
   }
 }
 
-Strip::Strip(const Nest& nest, const Roles& roles, StripShape shape, int64_t begin, int64_t end)
-    : roles_(roles), strip_(nest) {
+Strip::Strip(const StripShape& shape, int64_t begin, int64_t end) : roles_(shape.roles), strip_(shape.nest) {
+  const Nest& nest = shape.nest;
+  const Roles& roles = shape.roles;
   int64_t row = 1;
   for (int i = 0; i < shape.loop; ++i) row *= nest.loops[i].extent;
   const int64_t extent = nest.loops[shape.loop].extent;
@@ -95,10 +97,11 @@ Strip::Strip(const Nest& nest, const Roles& roles, StripShape shape, int64_t beg
       bytes += roles.width[operand];
     }
   }
-  const int64_t columns = kBlockBytes / (bytes * rows);
-  limits_ = Limits::for_volume(strip_, columns >= row ? row : columns & -kTileStep);
+  const int64_t most_columns = kBlockBytes / (bytes * rows), blocks = ceil_div(row, most_columns);
+  limits_ = Limits::for_volume(
+      strip_, blocks == 1 ? row : std::min(most_columns & -kTileStep, round_up(row / blocks + 1, kTileStep)));
   limits_.steps[shape.loop] = rows;
-  segments_ = columns >= row ? 1 : rows;
+  segments_ = blocks == 1 ? 1 : rows;
 }
 
 void Strip::count(int64_t* starts) {

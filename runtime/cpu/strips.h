@@ -16,11 +16,12 @@ struct Roles {
   int counted;  // the mask, if a segment must know the true positions before it
 };
 
-// The loop across the rows of a strip, and the most rows. There is none if `rows` is zero.
+// An op's merged nest, its loop across the rows of a strip, and the most rows. With none, it needs no strips.
 struct StripShape {
-  StripShape() = default;
-  StripShape(const Nest& nest, const Roles& roles);
+  StripShape(const Nest& whole, const Roles& roles);
 
+  Nest nest;
+  Roles roles;
   int loop = 0;
   int64_t rows = 0;
 };
@@ -30,7 +31,7 @@ class Strip {
   static constexpr int64_t kMostRows = 64;
 
   // Takes the strip that starts at `begin`, or up to the next position where one can.
-  Strip(const Nest& nest, const Roles& roles, StripShape shape, int64_t begin, int64_t end);
+  Strip(const StripShape& shape, int64_t begin, int64_t end);
 
   int64_t size() const { return size_; }
   // How many segments a block has, or zero if there is no strip to take.
@@ -64,11 +65,10 @@ class Strip {
 };
 
 template <class Job, class Part>
-[[gnu::noinline]] int64_t run_strips(const Job& job, StripShape shape, int64_t begin, int64_t end,
+[[gnu::noinline]] int64_t run_strips(const Job& job, const StripShape& shape, int64_t begin, int64_t end,
                                      int64_t before, int64_t most, const Part& part) {
-  const Roles roles = job.roles();
   while (begin < end) {
-    Strip strip(job.nest, roles, shape, begin, end);
+    Strip strip(shape, begin, end);
     const int64_t segments = strip.segments(), first = begin;
     begin += strip.size();
     if (segments < 1) {
@@ -78,7 +78,7 @@ template <class Job, class Part>
     int64_t starts[Strip::kMostRows + 1], next[Strip::kMostRows];
     std::fill_n(starts, segments, before);
     starts[segments] = most;
-    if (segments > 1 && roles.counted != Roles::kNone) strip.count(starts);
+    if (segments > 1 && shape.roles.counted != Roles::kNone) strip.count(starts);
     before = starts[segments];
     if (before > most) continue;
     std::copy_n(starts, segments, next);
@@ -101,9 +101,11 @@ template <class Job, class Part>
 int64_t in_strips(const Job& job, int64_t begin, int64_t end, int64_t before, int64_t most,
                   const Part& part) {
   constexpr int64_t kLeastSize = 2048;
-  const StripShape shape = end - begin >= kLeastSize ? StripShape(job.nest, job.roles()) : StripShape();
-  return shape.rows == 0 ? part(job, begin, end, before, most)
-                         : run_strips(job, shape, begin, end, before, most, part);
+  if (end - begin >= kLeastSize) {
+    const StripShape shape(job.nest, job.roles());
+    if (shape.rows > 0) return run_strips(job, shape, begin, end, before, most, part);
+  }
+  return part(job, begin, end, before, most);
 }
 
 }  // namespace strew::cpu
