@@ -33,23 +33,22 @@ int densest_read(const Nest& nest, int inner) {
   return densest;
 }
 
+// How many rows of `row` bytes make a block that is worth copying whole.
+int64_t rows_in_block(int64_t row) { return row >= 128 ? 1 : row % 16 == 0 ? 16 : 64; }
+
 // Fills rows that repeat a short or scattered one by writing a block of them, and then repeating the block.
 bool repeat_rows(const Nest& nest, int width) {
   int64_t row = width;
   int repeating = 0;
   for (;; row *= nest.loops[repeating++].extent) {
     if (repeating == nest.rank || nest.loops[repeating].stride[kTo] != row) return false;
-    if (repeating > 0 && nest.loops[repeating].stride[kFrom] == 0) break;
+    if (repeating == 0 || nest.loops[repeating].stride[kFrom] != 0) continue;
+    // The kernel does well to repeat a dense row that is long, or that is one register.
+    if (repeating == 1 && is_dense(nest.loops[0], width) && (row >= 128 || (row == 16 && width == 8)))
+      return false;
+    if (nest.loops[repeating].extent >= 3 * rows_in_block(row)) break;
   }
-  const bool is_short = row < 128;
-  // The kernel repeats a dense row of 16 bytes in a register.
-  if ((!is_short || (row == 16 && width == 8)) && repeating == 1 && is_dense(nest.loops[0], width))
-    return false;
-  const int64_t block = !is_short       ? 1
-                        : row % 16 == 0 ? 16
-                                        : 64,
-                blocks = nest.loops[repeating].extent / block;
-  if (blocks < 3) return false;
+  const int64_t block = rows_in_block(row), blocks = nest.loops[repeating].extent / block;
   const int64_t first_rows = nest.loops[repeating].extent - (blocks - 1) * block;
   // A block is still in cache when it is repeated.
   Limits limits = Limits::for_volume(nest, 4 * kBlockBytes / width);

@@ -73,6 +73,13 @@ TEST(Layouts, RowsOfSixteenBytesThatRepeat) {
   });
 }
 
+TEST(Layouts, BlocksThatRepeatOutsideAShortRepeat) {
+  for_each_case(40, [](Rng& rng, int64_t i) {
+    const Tensor self = random_data(rng, random_dtype(rng, kWidths[i % 5]), {2, 1, 5, 1, 3});
+    result_of(broadcast(self, {2, rng.between(150, 900), 5, 2, 3}));
+  });
+}
+
 // Rows that fit a block and rows that do not, with each operand in a layout of its own.
 TEST(Layouts, StripsOfTransposedOperands) {
   for_each_case(300, [](Rng& rng, int64_t i) {
