@@ -8,7 +8,7 @@ namespace {
 
 using Halide::cast;
 
-constexpr int kLine = 64, kWidestElement = 32;
+constexpr int kLine = 64, kWidestExactRow = 32;
 
 Band make_band(const OutputImageParam& rows, int lanes, const Expr& vectors, const Expr& fits) {
   const Expr height = rows.dimensions() > 1 ? rows.height() : 1,
@@ -90,14 +90,14 @@ std::vector<Band> overlapping_bands(const OutputImageParam& rows, const std::vec
     const bool is_pair =
         (i > 0 && lanes[i - 1] == 2 * count) || (i + 1 < lanes.size() && count == 2 * lanes[i + 1]);
     if (is_pair) {
-      // A row of one element is common, so it gets one store.
-      const bool is_element = count > 1 && count * rows.type().bytes() <= kWidestElement;
-      if (is_element) {
+      // A short row of exactly one vector is common, so it gets one store.
+      const bool is_exact = count > 1 && count * rows.type().bytes() <= kWidestExactRow;
+      if (is_exact) {
         bands.push_back(make_band(rows, count, 1, width == count));
         bands.back().first_column = 0;
       }
       bands.push_back(make_band(rows, count, std::min(count, 2),
-                                fits && width <= 2 * count && (!is_element || width > count)));
+                                fits && width <= 2 * count && (!is_exact || width > count)));
       bands.back().first_column = bands.back().domain.y * (width - count);
     }
     if (!is_pair || i == 0) {

@@ -61,6 +61,13 @@ void Indexing::arrange() {
   nest.merge();
 }
 
+Indexing into_one_cell(const Nest& nest, int width) {
+  static constexpr int64_t kZero = 0;
+  Indexing job{nest, width, 8, 1, 0, 0, STREW_INDEX_ERROR, 0, 1};
+  job.nest.make_dense(kIndex, const_cast<int64_t*>(&kZero), 0);
+  return job;
+}
+
 int memory_order(const Indexing& job, int operand, int (&order)[kMaxLoops]) {
   const auto loop_stride = [&](int loop) {
     const int64_t stride = job.nest.loops[loop].stride[operand];

@@ -43,7 +43,14 @@ struct Indexing {
            (loop.stride[kStream] == width || loop.stride[kStream] == 0);
   }
   bool has_rows() const { return nest.rank > 0 && is_row(nest.loops[0]); }
+  bool has_one_value() const {
+    return std::all_of(nest.loops, nest.loops + nest.rank,
+                       [](const Loop& loop) { return loop.stride[kStream] == 0; });
+  }
 };
+
+// A job whose every index is zero, so that kStream goes straight to kCells.
+Indexing into_one_cell(const Nest& nest, int width);
 
 // Lists the free loops and the indexed dim (kCellLoop) from the smallest stride of `operand`, and counts
 // them.

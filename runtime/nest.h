@@ -186,16 +186,4 @@ void for_each_box(Nest& nest, const Visit& visit) {
   for (Pieces piece(nest, limits); piece; ++piece) visit(*piece);
 }
 
-// The same, but loops change places only within tiles of `volume` positions, which stay in cache.
-template <class Visit>
-void for_each_box_in_tiles(const Nest& nest, int64_t volume, const Visit& visit) {
-  Nest tile = nest;
-  if (nest.rank <= 3) return for_each_box(tile, visit);
-  const Limits tiles = Limits::for_volume(nest, volume);
-  for (Pieces piece(nest, tiles); piece; ++piece) {
-    tile = *piece;
-    for_each_box(tile, visit);
-  }
-}
-
 }  // namespace strew

@@ -3,13 +3,12 @@
 #include <cstdlib>
 
 #include "runtime/cpu/copy.h"
-#include "runtime/cpu/stream.h"
 #include "runtime/cpu/walk.h"
 
 namespace strew::cpu {
 namespace {
 
-constexpr int64_t kCopiedRowBytes = 16384;
+constexpr int64_t kCopiedRowBytes = 16384, kTileBytes = 8192;
 
 // Whether the boxes interleave so finely in the stream that each would take a pass over all of its lines.
 bool interleave(const Nest& nest) {
@@ -38,37 +37,23 @@ int densest_in_cells(const Indexing& job) {
   return densest;
 }
 
-// A copy from one operand of a tile to dense `memory`.
-Nest packing(const Nest& tile, int operand, char* memory, int width) {
-  Nest nest;
-  for (int i = 0; i < tile.rank; ++i) nest.add({tile.loops[i].extent, {}});
-  nest.copy_operand(kFrom, tile, operand);
-  nest.make_dense(kTo, memory, width);
-  return nest;
-}
-
 // Combines a tile of one cell as dense rows.
-void combine_tile(Indexing tile, Element element, Reduce reduce) {
-  alignas(64) char updates[kStretchBytes], cells[kStretchBytes];
-  Nest& nest = tile.nest;
-  if (nest.loops[0].stride[kStream] != tile.width && !has_one_value(nest)) {
-    copy(packing(nest, kStream, updates, tile.width), tile.width);
-    nest.make_dense(kStream, updates, tile.width);
-  }
-  const bool stages_cells = nest.loops[0].stride[kCells] != tile.width;
-  Nest transfer = packing(nest, kCells, cells, tile.width);
-  if (stages_cells) {
-    copy(transfer, tile.width);
-    nest.make_dense(kCells, cells, tile.width);
-  }
+void combine_tile(const Indexing& tile, Element element, Reduce reduce) {
+  alignas(64) char updates[kTileBytes], cells[kTileBytes];
+  const Loop& x = tile.nest.loops[0];
+  const bool stages_cells = x.stride[kCells] != tile.width;
+  Indexing rows = tile;
+  const auto stage = [&](int operand, char* memory) {
+    rows.nest.make_dense(operand, memory, tile.width);
+    copy_between(rows.nest, tile.nest, operand, tile.width);
+  };
+  if (x.stride[kStream] != tile.width && !tile.has_one_value()) stage(kStream, updates);
+  if (stages_cells) stage(kCells, cells);
+  const Nest staged = rows.nest;
   // A merge would drop a row of one element.
-  if (nest.loops[0].extent > 1) nest.merge();
-  scatter_cells(tile, element, reduce);
-  if (!stages_cells) return;
-  const Nest loaded = transfer;
-  transfer.copy_operand(kTo, loaded, kFrom);
-  transfer.copy_operand(kFrom, loaded, kTo);
-  copy(transfer, tile.width);
+  if (x.extent > 1) rows.nest.merge();
+  scatter_cells(rows, element, reduce);
+  if (stages_cells) copy_between(tile.nest, staged, kCells, tile.width);
 }
 
 }  // namespace
@@ -83,7 +68,7 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
     indices.remove(i);
   }
   const Loop& x = job.nest.loops[0];
-  const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || has_one_value(job.nest));
+  const bool dense_rows = job.has_rows() && (x.stride[kStream] != 0 || job.has_one_value());
   if (dense_rows ? x.extent * job.width < kCopiedRowBytes : box.size() < kLeastBox) return {};
   if (!dense_rows && interleave(job.nest)) return {};
 
@@ -105,7 +90,7 @@ std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce r
   if (along < 0) return {};
   // The cells get long runs, for the hardware to prefetch. A few steps across them use the updates' lines.
   const int across = along != 0 ? 0 : is_in_box(job, 1) ? 1 : -1;
-  const int64_t volume = kStretchBytes / job.width, rows = across < 0 ? 1 : job.nest.loops[across].extent;
+  const int64_t volume = kTileBytes / job.width, rows = across < 0 ? 1 : job.nest.loops[across].extent;
   const int64_t length =
       std::min(job.nest.loops[along].extent, volume / std::min<int64_t>(rows, along == 0 ? 1 : kShortRow));
   if (length * rows < kLeastBox) return {};
@@ -113,21 +98,19 @@ std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce r
   limits.steps[along] = length;
   if (across >= 0) limits.steps[across] = std::min(rows, volume / length);
 
-  int64_t zero = 0;
   for (Pieces piece(job.nest, limits); piece; ++piece) {
     const int64_t cell = job.cell_at(piece->data[kIndex]);
     if (cell < 0 && miss == kStop) return false;
     if (cell < 0) continue;
-    Indexing tile{{}, job.width, 8, 1, 0, 0, STREW_INDEX_ERROR, 0, 1};
-    tile.nest.data[kIndex] = reinterpret_cast<char*>(&zero);
-    tile.nest.data[kStream] = piece->data[kStream];
-    tile.nest.data[kCells] = piece->data[kCells] + cell * job.cell_stride;
+    Nest tile;
+    tile.data[kStream] = piece->data[kStream];
+    tile.data[kCells] = piece->data[kCells] + cell * job.cell_stride;
     for (const int loop : {along, across}) {
       if (loop < 0) continue;
       const Loop& own = piece->loops[loop];
-      tile.nest.add({own.extent, {0, own.stride[kStream], own.stride[kCells]}});
+      tile.add({own.extent, {0, own.stride[kStream], own.stride[kCells]}});
     }
-    combine_tile(tile, element, reduce);
+    combine_tile(into_one_cell(tile, job.width), element, reduce);
   }
   return true;
 }

@@ -18,9 +18,4 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss);
 // Reduces each box a tile at a time, with the updates and the cells made dense so that they are vectors.
 std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce reduce, Miss miss);
 
-inline bool has_one_value(const Nest& nest) {
-  return std::all_of(nest.loops, nest.loops + nest.rank,
-                     [](const Loop& loop) { return loop.stride[kStream] == 0; });
-}
-
 }  // namespace strew::cpu

@@ -47,6 +47,17 @@ void copy(const Call& call, Nest nest, int width) {
   team.run_parts(nest, [&](const Nest& part) { copy(part, width); });
 }
 
+void copy_between(const Nest& to, const Nest& from, int operand, int width) {
+  Nest nest;
+  nest.data[kTo] = to.data[operand];
+  nest.data[kFrom] = from.data[operand];
+  for (int i = 0; i < to.rank; ++i) {
+    const int64_t stride = to.loops[i].stride[operand];
+    if (stride != 0) nest.add({to.loops[i].extent, {stride, from.loops[i].stride[operand]}});
+  }
+  copy(nest, width);
+}
+
 void fill(void* memory, int64_t count, const void* value, int width) {
   Nest nest;
   nest.add({count, {width, 0}});

@@ -13,6 +13,9 @@ void copy(Nest nest, int width);
 // The same, on as many threads as pay.
 void copy(const Call& call, Nest nest, int width);
 
+// Copies one operand between two nests of the same loops. Where `to` repeats an element, so must `from`.
+void copy_between(const Nest& to, const Nest& from, int operand, int width);
+
 void fill(void* memory, int64_t count, const void* value, int width);
 
 }  // namespace strew::cpu

@@ -11,7 +11,7 @@ constexpr int64_t kStackBlockBytes = kSmallCall * 4;
 
 // Whether a lone row of cells has gaps, and is read often enough to be worth closing them.
 bool has_stepped_cells(const Indexing& job) {
-  return job.nest.rank == 1 && job.is_ordered(0) && job.cell_stride != job.width &&
+  return job.nest.rank == 1 && job.is_ordered(0) && job.cells > 1 && job.cell_stride != job.width &&
          job.cells <= job.nest.size() / 8 && job.cells * job.width <= cache_bytes();
 }
 

@@ -21,7 +21,7 @@ class Prices {
   Prices(const MaskedWork& work, const Stream& flags, int64_t repeats, int width) : work_(work) {
     const auto row = static_cast<double>(repeats);
     const double repeating = row > 4 ? kRepeatingAFlagOften : row > 1 ? kRepeatingAFlagAFewTimes : 0;
-    // Only tiles have the large buffer that reads a transposed mask well.
+    // Only tiles go in strips, which read a transposed mask well.
     tiles_ = row * (work.blending + work.staging) + repeating -
              (is_transposed(flags) ? 2 * kStagingATransposedElement : 0);
     copying_ = row * width * kCopyingAByte;

@@ -25,15 +25,27 @@ bool hits_few_cells(const ScatterNd& job) {
   return cpu::hits_few_cells(job.reduction, job.linear_count(), cells);
 }
 
+// Inlined, its scratch would be on the stack twice under scatter_through_copy.
+[[gnu::noinline]] strew_status scatter_linearized(Call& call, const ScatterNd& job) {
+  const Indices& indices = job.indices;
+  Scratch<kSmallCall / 2 * 8> memory;
+  STREW_TRY(memory.reserve(call, job.linear_count() * 8));
+  auto* linear = reinterpret_cast<int64_t*>(memory.data());
+  if (indices.axes == 0) *linear = 0;
+  if (indices.axes > 0 && !linearize(call, job, linear)) STREW_TRY(check_indices(call, indices));
+  return scatter(call, job.lower(job.linear_index(memory.data())));
+}
+
 // Accumulators are laid out like the cells, so gaps between the cells are closed in a copy.
-strew_status scatter_through_copy(Call& call, ScatterNd job) {
+[[gnu::noinline]] strew_status scatter_through_copy(Call& call, ScatterNd job) {
   const Tensor& out = *job.out;
   Scratch<kSmallCall * 8> memory;
   STREW_TRY(memory.reserve(call, out.size * out.width));
   Tensor dense = out;
   dense.make_dense(memory.data());
   job.out = &dense;
-  STREW_TRY(scatter_nd(call, job));
+  job.map_cells();
+  STREW_TRY(scatter_linearized(call, job));
   return broadcast(call, dense, out);
 }
 
@@ -89,12 +101,7 @@ strew_status scatter_nd(Call& call, ScatterNd& job) {
   job.map_cells();
   if (job.has_gaps && job.reduction.needs_accumulators() && !hits_few_cells(job))
     return scatter_through_copy(call, job);
-  Scratch<kSmallCall / 2 * 8> memory;
-  STREW_TRY(memory.reserve(call, job.linear_count() * 8));
-  auto* linear = reinterpret_cast<int64_t*>(memory.data());
-  if (indices.axes == 0) *linear = 0;
-  if (indices.axes > 0 && !linearize(call, job, linear)) STREW_TRY(check_indices(call, indices));
-  return scatter(call, job.lower(job.linear_index(memory.data())));
+  return scatter_linearized(call, job);
 }
 
 }  // namespace strew::cpu

@@ -54,12 +54,11 @@ strew_status scatter_private_cells(Call& call, const Scatter& job, Team team, bo
   STREW_TRY(copy_self(call, job));
 
   // Merging is one more scatter, of whole copies into a single cell.
-  int64_t zero = 0;
-  Indexing merge{cells_of(indexing), width, 8, 1, 0, 0, STREW_INDEX_ERROR, 0, 1};
-  merge.nest.copy_operand(kCells, merge.nest, kOutCells);
-  merge.nest.make_dense(kIndex, &zero, 0);
-  merge.nest.make_dense(kStream, copies, width);
-  merge.nest.add({team.tasks(), {0, bytes}});
+  Nest all = cells_of(indexing);
+  all.copy_operand(kCells, all, kOutCells);
+  all.make_dense(kStream, copies, width);
+  all.add({team.tasks(), {0, bytes}});
+  Indexing merge = into_one_cell(all, width);
   merge.arrange();
   scatter_cells(merge, variant, reduce);
   return STREW_OK;

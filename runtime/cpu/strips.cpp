@@ -1,6 +1,7 @@
 #include "runtime/cpu/strips.h"
 
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include "runtime/cpu/copy.h"
@@ -13,8 +14,8 @@ constexpr int64_t kLine = 64;
 static_assert(kLine <= Strip::kMostRows);
 
 // The loop that is densest for an operand, if the loops inside it touch more lines than a Reader holds.
-int loop_across_rows(const Nest& nest, int operand) {
-  int densest = Roles::kNone;
+std::optional<int> loop_across_rows(const Nest& nest, int operand) {
+  std::optional<int> densest;
   int64_t step = INT64_MAX, elements = 1, row_bytes = 0;
   for (int i = 0; i < nest.rank; ++i) {
     const int64_t extent = nest.loops[i].extent, stride = std::abs(nest.loops[i].stride[operand]);
@@ -26,19 +27,7 @@ int loop_across_rows(const Nest& nest, int operand) {
     }
     elements *= extent;
   }
-  return step <= kLine / 2 && row_bytes >= kStretchBytes / 2 ? densest : Roles::kNone;
-}
-
-// Copies each of an operand's elements once.
-void transfer(const Nest& to, const Nest& from, int operand, int width) {
-  Nest nest;
-  nest.data[kTo] = to.data[operand];
-  nest.data[kFrom] = from.data[operand];
-  for (int i = 0; i < to.rank; ++i) {
-    const int64_t stride = to.loops[i].stride[operand];
-    if (stride != 0) nest.add({to.loops[i].extent, {stride, from.loops[i].stride[operand]}});
-  }
-  copy(nest, width);
+  return step <= kLine / 2 && row_bytes >= kStretchBytes / 2 ? densest : std::nullopt;
 }
 
 // Points an operand at `memory`, where it is dense but for the loops over which it is broadcast.
@@ -62,11 +51,12 @@ bool is_same(const Nest& nest, int a, int b) {
 StripShape::StripShape(const Nest& whole, const Roles& roles) : nest(whole), roles(roles) {
   nest.merge();
   for (int operand = 0, widest = 0; operand < kMaxOperands; ++operand) {
-    const int across = roles.width[operand] > widest ? loop_across_rows(nest, operand) : Roles::kNone;
-    if (across == Roles::kNone) continue;
+    const std::optional<int> across =
+        roles.width[operand] > widest ? loop_across_rows(nest, operand) : std::nullopt;
+    if (!across) continue;
     widest = roles.width[operand];
-    loop = across;
-    rows = kLine / std::abs(nest.loops[across].stride[operand]);
+    loop = *across;
+    rows = kLine / std::abs(nest.loops[loop].stride[operand]);
   }
 }
 
@@ -116,7 +106,7 @@ void Strip::count(int64_t* starts) {
     for (Pieces piece(strip_, limits_); piece; ++piece) {
       Nest block = *piece;
       pack(block, operand, buffer_, 1);
-      transfer(block, *piece, operand, 1);
+      copy_between(block, *piece, operand, 1);
       count_rows(block);
     }
   } else {
@@ -133,7 +123,7 @@ Nest Strip::load(const Nest& piece) {
     const int width = roles_.width[operand];
     pack(block, operand, memory, width);
     memory += round_up(piece.size() * width, kLine);
-    if (operand != roles_.written || updated_ != Roles::kNone) transfer(block, piece, operand, width);
+    if (operand != roles_.written || updated_ != Roles::kNone) copy_between(block, piece, operand, width);
   }
   if (updated_ != Roles::kNone) block.copy_operand(updated_, block, roles_.written);
   return block;
@@ -141,7 +131,8 @@ Nest Strip::load(const Nest& piece) {
 
 void Strip::store(const Nest& piece, const Nest& block) const {
   const int operand = roles_.written;
-  if (operand != Roles::kNone && is_staged_[operand]) transfer(piece, block, operand, roles_.width[operand]);
+  if (operand != Roles::kNone && is_staged_[operand])
+    copy_between(piece, block, operand, roles_.width[operand]);
 }
 
 }  // namespace strew::cpu

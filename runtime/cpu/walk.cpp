@@ -79,7 +79,7 @@ bool are_far(const Indexing& job, const Nest& nest, bool by_rows, const Walk& wa
 bool run_kernels(const Indexing& job, Nest nest, const Walk& walk, Miss miss) {
   nest.pad_to(3);
   const bool repeats_value = nest.loops[0].stride[kStream] == 0 && nest.loops[0].extent > 1;
-  const bool is_scalar = repeats_value && has_one_value(nest);
+  const bool is_scalar = repeats_value && job.has_one_value();
   const bool by_rows = job.has_rows() && (!repeats_value || is_scalar);
   Limits limits = box_limits(job, nest, by_rows, walk);
 

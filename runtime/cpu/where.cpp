@@ -107,11 +107,18 @@ MaskedWork describe(const Job& job) {
   return work;
 }
 
-void blend_strided(const Nest& nest, int width) {
-  for_each_box_in_tiles(nest, kStretchBytes / width, [&](const Nest& box) {
+void blend_strided(Nest nest, int width) {
+  const auto blend_box = [&](const Nest& box) {
     kernels::where_strided.of_width(width)(Buffer<3>(box, kMask, 1), Buffer<3>(box, kIfTrue, width),
                                            Buffer<3>(box, kIfFalse, width), Buffer<3>(box, kOut, width));
-  });
+  };
+  if (nest.rank <= 3) return for_each_box(nest, blend_box);
+  // Loops may change places only within a tile that stays in cache.
+  const Limits tiles = Limits::for_volume(nest, kStretchBytes / width);
+  for (Pieces piece(nest, tiles); piece; ++piece) {
+    Nest tile = *piece;
+    for_each_box(tile, blend_box);
+  }
 }
 
 // Whether staging would cost more than going an element at a time: in a tiny call, or for 16-byte elements,

@@ -49,15 +49,16 @@ TEST(Stack, StaysWithinItsLimit) {
   Rng rng(1);
   fill_mask(rng, mask, {});
   measure(in_place(masked_scatter(transposed, mask, zeros({240000}).view({120000}, {2}, 0))));
+  measure(masked_select(transposed, mask, 120000));
   measure(where(mask, transposed, zeros({40, 1})));
   // The longest chains: cells with gaps are copied, coordinates are linearised, and updates are widened.
   for (const DLDataType dtype : {kU8, kF16}) {
     const Tensor self = zeros({40, 41, 3}, dtype).narrow(1, 0, 40);
     const Tensor updates = zeros({3, 2000}, dtype).permute({1, 0});
     measure(in_place(scatter_nd(self, zeros({2000, 2}, kI32), updates, reducing(STREW_REDUCE_MEAN))));
-    const Tensor boxes = zeros({3, 4, 30, 40}, dtype).permute({0, 1, 3, 2}).narrow(1, 0, 3);
-    measure(in_place(
-        scatter_nd(boxes, zeros({20, 2}, kI32), zeros({20, 40, 30}, dtype), reducing(STREW_REDUCE_MEAN))));
+    const Tensor boxes = zeros({3, 4, 30, 40}, dtype).narrow(1, 0, 3);
+    const Tensor across = zeros({20, 40, 30}, dtype).permute({0, 2, 1});
+    measure(in_place(scatter_nd(boxes, zeros({20, 2}, kI32), across, reducing(STREW_REDUCE_MEAN))));
   }
 }
 
