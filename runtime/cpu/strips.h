@@ -94,10 +94,9 @@ template <class Job, class Part>
   return before;
 }
 
-// Does the positions from `begin` to `end` through part(job, begin, end, before, most), and returns what it
-// does: the count of true positions at the end, given that `before` the start. The packed side has room for
-// `most`, and a count past that is a failure. A Job has its `nest` and roles(), and Job(block, job) is the
-// same op on another nest.
+// Does the positions from `begin` to `end` through part(job, begin, end, before, most). Both take the count
+// of true positions before the stretch, and return the count after it, which is a failure if it is past
+// `most`. A Job has its `nest` and roles(), and Job(block, job) is the same op on another nest.
 template <class Job, class Part>
 int64_t in_strips(const Job& job, int64_t begin, int64_t end, int64_t before, int64_t most,
                   const Part& part) {

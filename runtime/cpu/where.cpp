@@ -65,7 +65,7 @@ void move_picks(const Job& job, const Stretch& stretch) {
   });
 }
 
-// A pick is gathered as well as scattered, which costs about as much as one more dim.
+// A pick is gathered as well as scattered, so the dims of both sides count.
 int picked_dims(const Job& job) {
   if (job.if_true.is_out || job.mask.stream().repeats() * job.out.width() > kPickedBytes / kTileStep)
     return 0;
