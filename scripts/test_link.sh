@@ -58,7 +58,8 @@ if refusal=$(STREW_MAX_ISA=baseline "$scratch/find_package/app" 2>&1) || [[ $ref
 fi
 
 step "The stable kernels through their C headers, and libstrew beside their Halide runtime"
-quietly bash scripts/kernels.sh x86-64-linux "$scratch/kernels" -DSTREW_OPS=masked_scatter,scatter -DSTREW_ISAS=baseline
+quietly bash scripts/kernels.sh x86-64-linux "$scratch/kernels" -DSTREW_OPS=masked_scatter,scatter -DSTREW_ISAS=baseline \
+  -DSTREW_DTYPES=bool,bf16,f32,f64
 for program in examples/stable_kernel.c tests/link/stable_kernels.c "tests/link/beside_halide.c tests/link/merge.c"; do
   # shellcheck disable=SC2086
   cc -std=c99 -O1 $program "-I$scratch"/{kernels,package}/include "$scratch/package/lib/libstrew.a" \
