@@ -86,10 +86,13 @@ std::optional<bool> move_boxes(const Indexing& job, bool is_scatter, Miss miss) 
 }
 
 std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce reduce, Miss miss) {
-  const int along = is_in_box(job, 0) ? densest_in_cells(job) : -1;
-  if (along < 0) return {};
+  const int along = densest_in_cells(job);
+  // Updates that interleave are transposed one by one, which pays only if the cells need not be.
+  if (along < 0 || (!is_in_box(job, 0) && job.nest.loops[along].stride[kCells] != job.width)) return {};
   // The cells get long runs, for the hardware to prefetch. A few steps across them use the updates' lines.
-  const int across = along != 0 ? 0 : is_in_box(job, 1) ? 1 : -1;
+  int across = -1;
+  for (int i = std::min(job.nest.rank, 3) - 1; i >= 0; --i)
+    across = i != along && is_in_box(job, i) ? i : across;
   const int64_t volume = kTileBytes / job.width, rows = across < 0 ? 1 : job.nest.loops[across].extent;
   const int64_t length =
       std::min(job.nest.loops[along].extent, volume / std::min<int64_t>(rows, along == 0 ? 1 : kShortRow));
