@@ -77,7 +77,6 @@ Indexing stage_cells(const Indexing& block, char* memory) {
   copy(cells, block.width);
   Indexing staged = with_dense_cells(block, memory, block.width);
   staged.nest.copy_operand(kSelf, staged.nest, kCells);
-  staged.laid_like = kCells;
   staged.arrange();
   return staged;
 }

@@ -51,7 +51,7 @@ bool wants_staging(const Indexing& job);
 // Whether dense rows of the stream share an index, and meet their cells often enough to be worth a copy
 // that is laid like the stream.
 bool has_scattered_rows(const Indexing& job);
-// Makes that copy from kSelf, and returns the block with it as its cells.
+// Makes either copy from kSelf, and returns the block with it as its cells.
 Indexing stage_cells(const Indexing& block, char* memory);
 
 }  // namespace strew::cpu

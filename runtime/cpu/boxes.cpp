@@ -21,7 +21,7 @@ bool interleave(const Nest& nest) {
 }
 
 bool is_in_box(const Indexing& job, int loop) {
-  return loop < job.nest.rank && job.nest.loops[loop].stride[kIndex] == 0 && !job.is_ordered(loop);
+  return job.nest.loops[loop].stride[kIndex] == 0 && !job.is_ordered(loop);
 }
 
 // The loop of a box that is densest in the cells, of those that are long enough for a vector, or -1.
@@ -35,6 +35,14 @@ int densest_in_cells(const Indexing& job) {
     least = std::abs(loop.stride[kCells]);
   }
   return densest;
+}
+
+// The innermost other loop of a box, among the three inner loops, or -1.
+int loop_beside(const Indexing& job, int along) {
+  for (int i = 0; i < std::min(job.nest.rank, 3); ++i) {
+    if (i != along && is_in_box(job, i)) return i;
+  }
+  return -1;
 }
 
 // Combines a tile of one cell as dense rows.
@@ -90,9 +98,7 @@ std::optional<bool> combine_boxes(const Indexing& job, Element element, Reduce r
   // Updates that interleave are transposed one by one, which pays only if the cells need not be.
   if (along < 0 || (!is_in_box(job, 0) && job.nest.loops[along].stride[kCells] != job.width)) return {};
   // The cells get long runs, for the hardware to prefetch. A few steps across them use the updates' lines.
-  int across = -1;
-  for (int i = std::min(job.nest.rank, 3) - 1; i >= 0; --i)
-    across = i != along && is_in_box(job, i) ? i : across;
+  const int across = loop_beside(job, along);
   const int64_t volume = kTileBytes / job.width, rows = across < 0 ? 1 : job.nest.loops[across].extent;
   const int64_t length =
       std::min(job.nest.loops[along].extent, volume / std::min<int64_t>(rows, along == 0 ? 1 : kShortRow));
